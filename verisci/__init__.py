@@ -1,0 +1,39 @@
+"""Symbolic-numeric verification: certified values, proved inequalities and audited theorems."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# Public names load on first use, so that importing verisci costs next to nothing.
+_HOMES = {
+    "Catalogue": "verisci.numeric.catalogue",
+    "DomainError": "verisci.errors",
+    "Formula": "verisci.numeric.formula",
+    "InputError": "verisci.errors",
+    "LimitError": "verisci.errors",
+    "Parameter": "verisci.symbolic.definition",
+    "UndecidedError": "verisci.errors",
+}
+__all__ = sorted(_HOMES)
+
+if TYPE_CHECKING:
+    from verisci.errors import DomainError as DomainError
+    from verisci.errors import InputError as InputError
+    from verisci.errors import LimitError as LimitError
+    from verisci.errors import UndecidedError as UndecidedError
+    from verisci.numeric.catalogue import Catalogue as Catalogue
+    from verisci.numeric.formula import Formula as Formula
+    from verisci.symbolic.definition import Parameter as Parameter
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("formulas", "testing"):
+            return import_module(f"verisci.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'verisci' has no attribute {name!r}")
+        globals()[name] = found = getattr(import_module(_HOMES[name]), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return [*__all__, "formulas", "testing"]

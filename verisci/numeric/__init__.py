@@ -1,0 +1,1 @@
+"""Numbers from expressions: the three engines, correct rounding, grids and sampling."""
