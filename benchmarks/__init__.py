@@ -1,0 +1,1 @@
+"""Side-by-side timings. Each module that defines `comparisons()` is one area."""
