@@ -1,9 +1,10 @@
-"""Arb's precision is global to the process, so every use of it goes through one guard."""
+"""Arb's precision and mpmath's caches are global to the process, so one guard serves every use."""
 
 import math
 import os
 import threading
 from types import TracebackType
+from typing import Any
 
 from flint import ctx
 
@@ -23,12 +24,12 @@ if hasattr(os, "register_at_fork"):
 class working_precision:
     """Compute at so many bits, with other threads kept out, and restore the caller's precision."""
 
-    def __init__(self, bits: int) -> None:
-        self._bits = bits
+    def __init__(self, bits: int, context: Any = ctx) -> None:
+        self._bits, self._context = bits, context
 
     def __enter__(self) -> None:
         _lock.acquire()
-        self._saved, ctx.prec = ctx.prec, self._bits
+        self._saved, self._context.prec = self._context.prec, self._bits
 
     def __exit__(
         self,
@@ -36,7 +37,7 @@ class working_precision:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        ctx.prec = self._saved
+        self._context.prec = self._saved
         _lock.release()
 
 

@@ -28,11 +28,27 @@ class Parameter:
     typical: tuple[float, float] | None = None
     meaning: str = ""
 
+    @classmethod
+    def of(cls, declared: Parameter | str) -> Parameter:
+        """Text is a range, such as "x in (0, inf)", or a bare name for any real number."""
+        from verisci.symbolic.parser import parse_range
+
+        if isinstance(declared, Parameter):
+            return declared
+        found = parse_range(f"{declared} in (-inf, inf)" if declared.isidentifier() else declared)
+        return cls(found.name, found.interval)
+
     @cached_property
     def range(self) -> Range:
         from verisci.symbolic.parser import parse_range
 
         return parse_range(f"{self.name} in {self.interval}")
+
+    @cached_property
+    def default_tree(self) -> Expr | None:
+        from verisci.symbolic.parser import parse_expression
+
+        return None if self.default is None else parse_expression(str(self.default), free=True)
 
 
 @dataclass(frozen=True, eq=False)
