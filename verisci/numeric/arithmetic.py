@@ -64,7 +64,7 @@ class Arithmetic(ABC):
 
     def sign(self, x: Value) -> int | None:
         x = x.centre if type(x) is Near else x
-        return 1 if x > 0 else -1 if x < 0 else 0 if x.is_zero() else None
+        return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
 
     def is_small(self, x: Value) -> bool:
         return bool(abs(x if type(x) is not Near else self.ball(x)) < SMALL)

@@ -26,6 +26,9 @@ class ArbArithmetic(Arithmetic):
         return arb.pi()
 
     def primitive(self, name: str, x: arb) -> arb:
+        if name == "erfc" and x > 1000:
+            # Out here Arb's own bound for an inexact argument swamps the value.
+            return x.lower().erfc().union(x.upper().erfc())
         return getattr(x, _METHODS.get(name, name))()
 
     def midpoint(self, x: arb) -> tuple[int, int]:

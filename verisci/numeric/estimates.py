@@ -76,8 +76,8 @@ class Estimate:
     def __lt__(self, other: Any) -> bool:
         return Estimate.of(other) > self
 
-    def is_zero(self) -> bool:
-        return not self.value and not self.error
+    def __eq__(self, other: object) -> bool:
+        return not self.error and bool(self.value == other)
 
     def is_finite(self) -> bool:
         return bool(mp.isfinite(self.value) and mp.isfinite(self.error))
