@@ -29,6 +29,9 @@ class ArbArithmetic(Arithmetic):
         if name == "erfc" and x > 1000:
             # Out here Arb's own bound for an inexact argument swamps the value.
             return x.lower().erfc().union(x.upper().erfc())
+        if name in ("expm1", "sinh", "tanh") and abs(x) < _NEGLIGIBLE:
+            # Arb gives these only 28 bits when the exponent itself is huge.
+            return x + arb(0, x.abs_upper() ** 2)
         return getattr(x, _METHODS.get(name, name))()
 
     def midpoint(self, x: arb) -> tuple[int, int]:
@@ -43,6 +46,7 @@ class ArbArithmetic(Arithmetic):
 
 
 _LONGEST_INTEGER = arb((1, 1 << 22))
+_NEGLIGIBLE = arb((1, -1 << 30))
 ARB = ArbArithmetic()
 
 

@@ -6,7 +6,7 @@ have no value go to the ball engine.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,24 +15,15 @@ from verisci.errors import DomainError, InputError, excerpt
 from verisci.numeric.binding import default_ranges, dependencies, exact_tree
 from verisci.numeric.catalogue import Catalogue
 from verisci.numeric.evaluate import rounded
+from verisci.numeric.floats.blocks import Block, map_blocks, part_in, positions_in_whole
 from verisci.numeric.floats.first_pass import FirstPass, Plan
 from verisci.numeric.floats.rewrites import stable
 from verisci.numeric.floats.second_pass import second_pass
+from verisci.numeric.floats.validity import validity
 from verisci.numeric.floats.wide import Array
 from verisci.numeric.rounding import Rounding
-from verisci.symbolic.tree import (
-    TRUE,
-    Expr,
-    Signature,
-    all_of,
-    fold,
-    node,
-    substitute,
-    variable,
-)
+from verisci.symbolic.tree import TRUE, Expr, Signature, node, substitute, variable
 
-# Blocks of this many points stay in the processor's cache.
-_BLOCK = 1 << 15
 _SECOND_BLOCK = 1 << 12
 
 
@@ -64,7 +55,7 @@ class _Compiled:
     def __init__(self, tree: Expr, defaults: Mapping[str, Expr]) -> None:
         self._tree, self._defaults = tree, defaults
         filled = substitute(tree, defaults)
-        self._plan = Plan(stable(filled), stable(fold(filled, _validity)))
+        self._plan = Plan(stable(filled), stable(validity(filled)))
         self._variables = {name: variable(name) for name in sorted(filled.variables)}
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
@@ -76,19 +67,17 @@ class _Compiled:
             listed = ", ".join(f"{leaf} {x.shape}" for leaf, x in inputs.items() if x.ndim)
             raise InputError(f"the shapes do not broadcast: {listed}") from None
         result = np.empty(shape)
-        cancelled: list[Array] = []
-        left_range: list[Array] = []
-        for block in _blocks(shape):
-            part = {leaf: _part(x, block) for leaf, x in inputs.items()}
+
+        def first_pass(block: Block) -> list[Array]:
+            part = {leaf: part_in(x, block) for leaf, x in inputs.items()}
             frame = FirstPass(self._plan, part, result[block].shape)
             result[block] = frame.run()
-            cancelled += [_in_whole(at, block, frame.shape, shape) for at in frame.cancelled]
-            left_range += [_in_whole(at, block, frame.shape, shape) for at in frame.left_range]
-        if cancelled or left_range:
-            far, near = (
-                np.unique(np.concatenate([np.empty(0, int), *at])) for at in (left_range, cancelled)
-            )
-            self._repair(result, inputs, far, widen=True)
+            marks = (frame.left_range, frame.cancelled)
+            return [positions_in_whole(at, block, frame.shape, shape) for at in marks if any(marks)]
+
+        if marked := [marks for marks in map_blocks(first_pass, shape) if marks]:
+            far, near = map(np.concatenate, zip(*marked, strict=True))
+            self._repair(result, inputs, np.sort(far), widen=True)
             self._repair(result, inputs, np.setdiff1d(near, far, assume_unique=True), widen=False)
         return result if shape else result[()]
 
@@ -118,16 +107,6 @@ class _Compiled:
         return float(rounded(self._tree, values, Rounding(18)).text)
 
 
-def _validity(part: Expr, inner: list[Expr]) -> Expr:
-    """The guards of the formulas that a tree uses. Other domains show in the flags."""
-    if part.op == "call":
-        return all_of([part.args[1], *inner])
-    if part.op != "piecewise":
-        return all_of(inner)
-    branches = [part.args[i] if i % 2 else guard for i, guard in enumerate(inner)]
-    return all_of([inner[1], node("piecewise", *branches)])
-
-
 def _array(name: str, value: Any) -> Array:
     if type(value) is float and math.isfinite(value):
         return np.float64(value)
@@ -144,37 +123,3 @@ def _array(name: str, value: Any) -> Array:
         place = f" at position {', '.join(map(str, np.argwhere(~finite)[0]))}" if array.ndim else ""
         raise InputError(f"{name} is {array[~finite][0]}{place}; it must be finite")
     return array[()]
-
-
-def _blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
-    """Cut along the longest axis, so that what varies only along the others stays small."""
-    size = math.prod(shape)
-    if size > _BLOCK:
-        axis = shape.index(max(shape))
-        step = max(1, _BLOCK * shape[axis] // size)
-        for start in range(0, shape[axis], step):
-            yield tuple(
-                slice(start, start + step) if i == axis else slice(0, None)
-                for i in range(len(shape))
-            )
-    elif size:
-        yield (slice(0, None),) * len(shape)
-
-
-def _part(x: Array, block: tuple[slice, ...]) -> Array:
-    if not x.ndim:
-        return x
-    return x[
-        tuple(
-            cut if n > 1 else slice(None) for cut, n in zip(block[-x.ndim :], x.shape, strict=True)
-        )
-    ]
-
-
-def _in_whole(
-    positions: Array, block: tuple[slice, ...], inner: tuple[int, ...], outer: tuple[int, ...]
-) -> Array:
-    if not outer:
-        return positions
-    index = np.unravel_index(positions, inner)
-    return np.ravel_multi_index([i + cut.start for i, cut in zip(index, block, strict=True)], outer)

@@ -9,28 +9,44 @@ import numpy as np
 from verisci.numeric.floats.frames import (
     Frame,
     everywhere,
-    out_of_range,
     plain_constant,
     plain_operation,
 )
 from verisci.numeric.floats.wide import TINY, Array
-from verisci.symbolic.tree import Expr, walk
+from verisci.symbolic.tree import CONDITION_OPS, Expr, walk
 
 # A step that magnifies its operands' relative error by more than this is looked at again.
 _MAGNIFIES = 256.0
 Test = Callable[..., Array]
 
 
+def _least(x: Array) -> Array:
+    """One reduction is cheaper than a mask, and usually shows that no mask is needed."""
+    return x.min() if x.ndim else x
+
+
+def _most(x: Array) -> Array:
+    return x.max() if x.ndim else x
+
+
 def _cancels(result: Array, x: Array, _: Array) -> Array:
     return np.abs(result) * _MAGNIFIES < np.abs(x)
 
 
+def _sum_cancels(result: Array, x: Array, y: Array) -> Array:
+    return np.False_ if _least(x) >= 0 and _least(y) >= 0 else _cancels(result, x, y)
+
+
 def _cancels_past_one(result: Array, x: Array, y: Array) -> Array:
-    return np.False_ if np.abs(x).max() < _MAGNIFIES else _cancels(np.abs(result) + 1, x, y)
+    return (
+        np.False_
+        if _least(x) > -_MAGNIFIES and _most(x) < _MAGNIFIES
+        else _cancels(np.abs(result) + 1, x, y)
+    )
 
 
 def _near_zero(result: Array, _: Array) -> Array:
-    return np.abs(result) < 1 / _MAGNIFIES
+    return np.False_ if _least(result) > 1 / _MAGNIFIES else np.abs(result) < 1 / _MAGNIFIES
 
 
 def _near_root(result: Array, x: Array) -> Array:
@@ -38,7 +54,7 @@ def _near_root(result: Array, x: Array) -> Array:
 
 
 _SENSITIVE: dict[str, Test] = {
-    "add": _cancels,
+    "add": _sum_cancels,
     "sub": _cancels,
     "log": _near_zero,
     "log1p": lambda result, _: result < -5,
@@ -51,6 +67,7 @@ _SENSITIVE: dict[str, Test] = {
     "gamma": lambda _, x: (x < 0) | (x > 50),
     "Phi_inv": lambda result, x: _near_zero(result, x) | (result > 2.7),
 }
+_SUMS = ("add", "sub")
 # These pass on their operand's absolute error, so cancelling down to a small operand is harmless.
 _ABSOLUTE = frozenset({"exp", "Phi", "erfc", "cosh"})
 # These can underflow, or have no value, without raising a floating-point flag.
@@ -61,7 +78,7 @@ _SILENT = frozenset({"Phi_inv", "erfinv", "gamma", "loggamma"})
 class Step(NamedTuple):
     operation: Callable[..., Array]
     loses_digits: Test | None
-    may_vanish: bool
+    floor: float  # a result smaller than this may have been spoilt by underflow
     silent: bool
 
 
@@ -73,25 +90,39 @@ class Plan:
         parts = walk(value, validity)
         constants = {p: plain_constant(p) for p in parts if p.op in ("num", "pi", "e")}
         self.constants = {p: c for p, c in constants.items() if not np.isnan(c)}
-        relative, absolute = {value}, set()
-        for part in reversed(parts):
-            if part.op in ("compare", "integer") or not (part in relative or part in absolute):
-                continue
-            linear = part.op in ("add", "sub", "neg", "min", "max") and part not in relative
-            (absolute if part.op in _ABSOLUTE or linear else relative).update(part.args)
-        self.steps = {}
-        for part in parts:
-            if part.args and part.op not in ("piecewise", "compare", "integer", "and", "or"):
-                test = _SENSITIVE.get(part.op) if part in relative else None
-                if test is None and part in absolute and part.op in ("add", "sub"):
-                    test = _cancels_past_one
-                if all(map(is_exact, part.args)) or (part.op == "add" and _is_positive(part)):
-                    test = None
-                # A square raises the flag; and if the value itself underflows, so be it.
-                vanishes = part.op in _VANISHING and part is not value and not _is_square(part)
-                self.steps[part] = Step(
-                    plain_operation(part.op), test, vanishes, part.op in _SILENT
-                )
+        tests, floors = _tests(value), _floors(parts)
+        self.steps = {
+            p: Step(plain_operation(p.op), tests.get(p), floors.get(p, 0), p.op in _SILENT)
+            for p in parts
+            if p.args and p.op != "piecewise" and p.op not in CONDITION_OPS
+        }
+
+
+def _tests(value: Expr) -> dict[Expr, Test]:
+    """A test for each step whose rounded operands could spoil the value."""
+    tests, relative, absolute = {}, {value}, set()
+    for part in reversed(walk(value)):
+        if part.op in CONDITION_OPS or not (part in relative or part in absolute):
+            continue
+        linear = part.op in (*_SUMS, "neg", "min", "max") and part not in relative
+        (absolute if part.op in _ABSOLUTE or linear else relative).update(part.args)
+        if all(map(is_exact, part.args)):
+            continue
+        if part in relative and part.op in _SENSITIVE:
+            tests[part] = _SENSITIVE[part.op]
+        elif part.op in _SUMS:
+            tests[part] = _cancels_past_one
+    return tests
+
+
+def _floors(parts: list[Expr]) -> dict[Expr, float]:
+    """An underflow is harmless in the value itself, and in a term of a sum that is far larger."""
+    floors = {}
+    for part in parts:
+        for arg in part.args:
+            if arg.op in _VANISHING and not _is_square(arg):
+                floors[part if part.op in _SUMS else arg] = TINY * 2**53
+    return floors
 
 
 def is_exact(x: Expr) -> bool:
@@ -101,15 +132,8 @@ def is_exact(x: Expr) -> bool:
 
 
 def _is_square(x: Expr) -> bool:
+    """Unlike other powers, it raises the flag when it underflows."""
     return x.op == "pow" and x.args[1].op == "num" and x.args[1].value == 2
-
-
-def _is_positive(x: Expr, depth: int = 4) -> bool:
-    """Whether x plainly cannot be negative."""
-    if x.op in ("add", "mul", "div") and depth:
-        return all(_is_positive(arg, depth - 1) for arg in x.args)
-    plainly = x.op in ("pi", "e", "exp", "sqrt", "abs", "Phi", "erfc", "cosh")
-    return plainly or _is_square(x) or (x.op == "num" and x.value >= 0)
 
 
 class FirstPass(Frame):
@@ -134,14 +158,17 @@ class FirstPass(Frame):
         if not args:
             self.left_range.append(self.positions(np.True_))
             return plain_constant(tree)
-        operation, loses_digits, may_vanish, silent = self.plan.steps[tree]
+        operation, loses_digits, floor, silent = self.plan.steps[tree]
         self._flags.clear()
         result = reduce(operation, args) if len(args) > 1 else operation(args[0])
-        if self._flags or (may_vanish and not everywhere(result >= TINY)):
-            suspect = ~np.isfinite(result) if tree is self.plan.value else out_of_range(result)
-            self.left_range.append(self.positions(suspect))
-        elif silent and not everywhere(finite := np.isfinite(result)):
-            self.left_range.append(self.positions(~finite))
+        if self._flags and tree is not self.plan.value:
+            floor = floor or TINY
+        if (
+            self._flags
+            or (floor and not _least(result) >= floor)
+            or (silent and not np.isfinite(result.sum()))
+        ):
+            self.left_range.append(self.positions(~np.isfinite(result) | (np.abs(result) < floor)))
         if loses_digits is not None:
             lost = loses_digits(result, *args)
             if lost.any() if lost.ndim else lost:

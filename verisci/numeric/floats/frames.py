@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from verisci.numeric.floats import wide
-from verisci.numeric.floats.wide import TINY, Array
+from verisci.numeric.floats.wide import Array
 from verisci.symbolic.tree import Expr
 from verisci.symbolic.ufuncs import ufunc
 
@@ -160,7 +160,3 @@ class WideFrame(Frame):
             )
         operation = wide.operation(tree.op)
         return reduce(operation, args) if len(args) > 1 else operation(args[0])
-
-
-def out_of_range(x: Array) -> Array:
-    return ~np.isfinite(x) | (np.abs(x) < TINY)

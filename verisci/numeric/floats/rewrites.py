@@ -56,6 +56,8 @@ def _density(x: Expr) -> Expr:
 
 
 def _scaled(factor: Fraction | int, x: Expr) -> Expr:
+    if x.op == "neg":
+        factor, x = -factor, x.args[0]
     return x if factor == 1 else -x if factor == -1 else factor * x
 
 
@@ -98,6 +100,8 @@ class _Rewriter:
                 return _choose(compare(near, ">", -_HALF), node("log1p", near), node("log", rest))
             case "acosh", (a,) if u := self.less(a, Fraction(1)):
                 return node("log1p", u + node("sqrt", u) * node("sqrt", u + 2))
+            case "acosh", (a,) if power := self._log_of_exponential(a):
+                return power + node("log1p", node("sqrt", -node("expm1", -2 * power)))
             case "Phi_inv", (p,):
                 return self._quantile(p)
             case "pow", (a, b) if _is_large(b) and self.less(a, Fraction(1)):
@@ -193,13 +197,23 @@ class _Rewriter:
         return None
 
     def _log(self, a: Expr) -> Expr | None:
-        if a.op == "exp":
-            return self.stable(a.args[0])
-        if not (excess := self.less(a, Fraction(1))):
-            return None
+        if a.op == "exp" or not (excess := self.less(a, Fraction(1))):
+            return self._log_of_exponential(a)
         return _choose(
             compare(excess, ">", -_HALF), node("log1p", excess), node("log", self.stable(a))
         )
+
+    def _log_of_exponential(self, a: Expr) -> Expr | None:
+        """log(a), if a is an exponential, which may overflow, times or over something else."""
+        if a.op == "exp":
+            return self.stable(a.args[0])
+        if a.op not in ("mul", "div"):
+            return None
+        for i, factor in enumerate(a.args):
+            if factor.op == "exp":
+                logs = [self.stable(node("log", arg)) for arg in (factor, a.args[1 - i])]
+                return logs[0] + logs[1] if a.op == "mul" else logs[i] - logs[1 - i]
+        return None
 
     def _quantile(self, p: Expr) -> Expr:
         result = node("Phi_inv", self.stable(p))
