@@ -14,6 +14,7 @@ _HOMES = {
     "LimitError": "verisci.errors",
     "Parameter": "verisci.symbolic.definition",
     "UndecidedError": "verisci.errors",
+    "table": "verisci.tabulate",
 }
 __all__ = sorted(_HOMES)
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from verisci.numeric.catalogue import Catalogue as Catalogue
     from verisci.numeric.formula import Formula as Formula
     from verisci.symbolic.definition import Parameter as Parameter
+    from verisci.tabulate import table as table
 else:
 
     def __getattr__(name: str) -> object:
