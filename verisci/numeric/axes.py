@@ -61,9 +61,10 @@ class Entries:
         return found
 
     @property
-    def is_tied(self) -> bool:
+    def variables(self) -> frozenset[str]:
+        """The other parameters that these values are tied to."""
         listed = (entry for run in self.runs if isinstance(run, list) for entry in run)
-        return any(isinstance(entry, Expr) and entry.variables for entry in listed)
+        return frozenset[str]().union(*(e.variables for e in listed if isinstance(e, Expr)))
 
 
 def read_entries(name: str, given: Any, read: Read, *, whole: bool = False) -> Entries:
@@ -89,12 +90,12 @@ def entry_of(name: str, value: Any, read: Read) -> fmpq | Expr:
     if type(value) in (str, float) and re.fullmatch(DECIMAL, str(value)):
         return value_of(str(value))
     try:
-        return simplified(read(value))
+        return _simplified(read(value))
     except DomainError as error:
         raise InputError(f"in the value of {name}: {error}") from None
 
 
-def simplified(tree: Expr) -> fmpq | Expr:
+def _simplified(tree: Expr) -> fmpq | Expr:
     """The rational that a constant tree plainly is, or else the tree."""
     if tree.variables:
         return tree

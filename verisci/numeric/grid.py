@@ -17,12 +17,11 @@ from verisci.numeric.axes import (
     Steps,
     count_text,
     read_entries,
-    simplified,
     tree_of,
 )
 from verisci.numeric.binding import default_ranges, dependencies, exact_tree
 from verisci.numeric.catalogue import Catalogue
-from verisci.numeric.evaluate import rounded
+from verisci.numeric.evaluate import rounded, settle
 from verisci.symbolic.parser import MAX_HEIGHT
 from verisci.symbolic.tree import TRUE, Expr, Signature, compare, node, substitute, variable
 
@@ -35,6 +34,11 @@ class Block(NamedTuple):
 
     shape: tuple[int, ...]
     entries: dict[str, tuple[int, list[Entry]]]
+
+    def shape_of(self, names: Iterable[str]) -> tuple[int, ...]:
+        """The shape of an array over just the axes of these names."""
+        used = {self.entries[name][0] for name in names if name in self.entries}
+        return tuple(size if axis in used else 1 for axis, size in enumerate(self.shape))
 
     def trees(self, names: Iterable[str], index: Sequence[int]) -> dict[str, Expr]:
         placed = ((name, *self.entries[name]) for name in names)
@@ -58,6 +62,8 @@ class Grid:
         limit: int = MAX_ROWS,
     ) -> None:
         self.axes: list[dict[str, Entries]] = [dict(rows)] if rows else []
+        # For each name with an axis of its own: the axis's variable, and the values as given.
+        self.listed: dict[str, tuple[str, Entries]] = {}
         trees: dict[str, Expr | None] = dict.fromkeys(rows or ())
         known = [*trees, *given]
         for name, values in given.items():
@@ -73,17 +79,18 @@ class Grid:
         selectors = free.keys() - trees.keys()
         found = dependencies([*needed, *shown, *selectors], free | trees, catalogue)
         self.names = [*trees, *(n for n in catalogue.parameters if n in found and n not in trees)]
-        # Each name as a tree over the axes, and the same with the check that a default needs.
+        # Each name as a tree over the axes; and as one over the names before it, with its checks.
         self.definitions: dict[str, Expr] = {}
         self.guarded: dict[str, Expr] = {}
         for name, tree in found.items():
             value = variable(name) if tree is None else substitute(tree, self.definitions)
             if value.height > MAX_HEIGHT:
                 raise LimitError(f"{name} is past the limit of {MAX_HEIGHT} operations deep")
-            guard = substitute(default_ranges({name: tree}, trees, catalogue), self.definitions)
-            self.definitions[name] = self.guarded[name] = value
-            if guard is not TRUE:
-                self.guarded[name] = node("call", value, guard, value=Signature(name, ()))
+            self.definitions[name] = value
+            if name not in selectors:
+                self.guarded[name] = tree or value
+            if tree and (guard := default_ranges({name: tree}, trees, catalogue)) is not TRUE:
+                self.guarded[name] = node("call", tree, guard, value=Signature(name, ()))
 
         self.size = math.prod(self.shape)
         if self.size > limit:
@@ -95,8 +102,9 @@ class Grid:
 
     def _add_axis(self, name: str, entries: Entries) -> Expr | None:
         """The tree of a tied name. A list of tied values is a choice along an unnamed axis."""
-        if not entries.is_tied:
+        if not entries.variables:
             self.axes.append({name: entries})
+            self.listed[name] = name, entries
             return None
         if entries.size > MAX_TIED_VALUES:
             raise LimitError(f"a list with tied values has at most {MAX_TIED_VALUES}; see {name}")
@@ -105,12 +113,16 @@ class Grid:
             return last
         choice = variable(f"{name}#")
         self.axes.append({choice.value: Entries(Steps(fmpq(0), fmpq(1), entries.size))})
+        self.listed[name] = choice.value, entries
         cases = (part for i, tree in enumerate(others) for part in (tree, compare(choice, "==", i)))
         return node("piecewise", *cases, last)
 
+    def vary_fastest(self, axis_variable: str) -> None:
+        self.axes.sort(key=lambda axis: axis_variable in axis)
+
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(next(iter(axis.values())).size for axis in self.axes)
+        return tuple(next(iter(axis.values())).size for axis in self.axes) or (1,)
 
     def __len__(self) -> int:
         return self.size
@@ -135,19 +147,19 @@ class Grid:
     def __iter__(self) -> Iterator[dict[str, Expr]]:
         for block in self.blocks(1024):
             for index in product(*map(range, block.shape)):
-                free = block.trees(block.entries, index)
-                yield {name: free.get(name) or self._tied(name, free) for name in self.names}
+                values = block.trees(block.entries, index)
+                for name, tree in self.guarded.items():
+                    values[name] = values.get(name) or _tied(name, tree, values)
+                yield {name: values[name] for name in self.names}
 
-    def _tied(self, name: str, free: Mapping[str, Expr]) -> Expr:
-        try:
-            tree = tree_of(simplified(substitute(self.guarded[name], free)))
-        except DomainError:
-            try:
-                rounded(self.guarded[name], free)  # The same fault, told with the names in it.
-            except DomainError as error:
-                raise DomainError(f"{name} has no value: {error}") from None
-            raise
-        return tree if tree.op == "num" else substitute(self.definitions[name], free)
+
+def _tied(name: str, tree: Expr, values: Mapping[str, Expr]) -> Expr:
+    used = {name: values[name] for name in tree.variables}
+    try:
+        value = settle(lambda at: at.value(tree), tree, used)
+    except DomainError as error:
+        raise DomainError(f"{name} has no value: {error}") from None
+    return tree_of(value) if type(value) is fmpq else substitute(tree, used)
 
 
 def plain(value: Expr) -> int | float:

@@ -44,9 +44,8 @@ class Output:
         suffix = PurePath(path).suffix.lower()
         format = format or _SUFFIXES.get(suffix) or ("json" if as_json else None)
         if format is None and suffix:
-            raise InputError(
-                f"cannot tell the format of {path}; end it in {', '.join(_SUFFIXES)} or give --format"
-            )
+            known = ", ".join(_SUFFIXES)
+            raise InputError(f"cannot tell the format of {path}; use {known}, or give --format")
         return cls(format or "csv", path, as_json)
 
     def write(self, columns: Sequence[Column], batches: Iterable[Batch]) -> None:

@@ -64,7 +64,9 @@ def text_lines(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[
             for group, start, _ in groups:
                 above = above.ljust(sum(widths[:start]) + 2 * start) + one_line(group.name)
             yield above and above + "\n"
-            yield lines([[h, "-" * w] for h, w in zip(headings, widths, strict=True)])
+            rules = ["-" * width for width in widths]
+            rules[-1] = rules[-1][: len(NOTE.name) if page.columns[-1] == NOTE else None]
+            yield lines(list(zip(headings, rules, strict=True)))
         yield lines(texts)
 
 

@@ -1,0 +1,5 @@
+"""Tables of expressions over a grid, with every cell correctly rounded."""
+
+from verisci.numeric.tables.table import Table
+
+__all__ = ["Table"]
