@@ -8,17 +8,21 @@ __version__ = "0.1.0"
 # Public names load on first use, so that importing verisci costs next to nothing.
 _HOMES = {
     "Catalogue": "verisci.numeric.catalogue",
+    "Claim": "verisci.audit.claims",
     "DomainError": "verisci.errors",
     "Formula": "verisci.numeric.formula",
     "InputError": "verisci.errors",
     "LimitError": "verisci.errors",
     "Parameter": "verisci.symbolic.definition",
     "UndecidedError": "verisci.errors",
+    "run_audit": "verisci.auditing",
     "table": "verisci.tabulate",
 }
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from verisci.audit.claims import Claim as Claim
+    from verisci.auditing import run_audit as run_audit
     from verisci.errors import DomainError as DomainError
     from verisci.errors import InputError as InputError
     from verisci.errors import LimitError as LimitError
