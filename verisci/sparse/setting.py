@@ -1,0 +1,108 @@
+"""Checked, exact values of the parameters, and the formulas that a method makes of them."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from verisci.errors import InputError, excerpt, suggestion
+from verisci.numeric.binding import bind
+from verisci.numeric.catalogue import Catalogue
+from verisci.numeric.evaluate import Values, holds, rounded, settle
+from verisci.numeric.rounding import Rounding
+from verisci.sparse.engine import float_of
+from verisci.sparse.operating import catalogue as operating
+from verisci.symbolic.parser import parse_condition, parse_expression
+from verisci.symbolic.tree import Expr, all_of, compare, number, variable
+
+NAMES = ("d", "s", "snr", "k", "alpha", "alpha_prime", "delta", "sigma")
+_VARIABLES = (*NAMES, "size", "s_hat", "theta", "threshold", "margin")
+_COUNTS = ("d", "s", "k")
+_ORDER = (("s", "<=", "d"), ("k", "<=", "d"), ("alpha_prime", "<", "alpha"))
+
+
+def check_names(names: Iterable[str], known: Iterable[str] = NAMES) -> None:
+    for name in names:
+        if name not in known:
+            hint = suggestion(name, known) or f"; the parameters are {', '.join(known)}"
+            raise InputError(f"there is no parameter {excerpt(name)}{hint}")
+
+
+def setting_of(given: Mapping[str, Any], needed: Iterable[str]) -> dict[str, Expr]:
+    """A constant tree for each given or needed name. None stands for a value not given."""
+    given = {name: value for name, value in given.items() if value is not None}
+    check_names(given)
+    names = [name for name in NAMES if name in given or name in needed]
+    ranges = {name: operating.parameters[name].range for name in names}
+    values = bind(all_of(r.condition for r in ranges.values()), given, operating)
+    for name, allowed in ranges.items():
+        if not _holds(allowed.condition, values[name], name):
+            raise InputError(f"{name} must lie in {allowed.interval}, but is {shown(values[name])}")
+    for name in _COUNTS:
+        if name in values:
+            values[name] = number(whole(values[name]))
+    for left, relation, right in _ORDER:
+        if {left, right} <= values.keys() and not holds(
+            compare(values[left], relation, values[right])
+        ):
+            raise InputError(
+                f"{left} must be {'at most' if relation == '<=' else 'less than'} {right}, "
+                f"but {left} = {shown(values[left])} and {right} = {shown(values[right])}"
+            )
+    return values
+
+
+@lru_cache(maxsize=1024)
+def _holds(condition: Expr, value: Expr, name: str) -> bool:
+    return holds(condition, {name: value})
+
+
+def whole(tree: Expr) -> int:
+    """The value of a constant tree that is known to be an integer."""
+    if tree.op == "num":
+        return int(tree.value)
+
+    def question(at: Any) -> int:
+        at.settle(tree)
+        return int(at.arithmetic.floor(at.value(tree)).p)
+
+    return settle(question, tree)
+
+
+def shown(tree: Expr, values: Values | None = None) -> str:
+    """A value for a message, with enough digits to tell it from its neighbours."""
+    return rounded(tree, values or {}, Rounding(15)).short
+
+
+def expression(text: str, catalogue: Catalogue = operating) -> Expr:
+    """Text as a tree in the parameters. Formulas keep their domains but not their hypotheses."""
+    if catalogue is operating:
+        return _parsed(text, parse_expression)
+    return parse_expression(text, _VARIABLES, catalogue)
+
+
+def condition(text: str, catalogue: Catalogue = operating) -> Expr:
+    if catalogue is operating:
+        return _parsed(text, parse_condition)
+    return parse_condition(text, _VARIABLES, catalogue)
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str, parse: Any) -> Expr:
+    return parse(text, _VARIABLES, operating)  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=512)
+def use(formula: Any, **arguments: Expr) -> Expr:
+    """`Formula.use`, remembered, since a grid asks for the same trees at every row."""
+    return formula.use(arguments)  # type: ignore[no-any-return]
+
+
+D, S, SNR, K = map(variable, ("d", "s", "snr", "k"))
+
+
+def plain_values(values: Values) -> dict[str, int | float]:
+    """For showing: counts as integers and the rest as floats."""
+    return {
+        name: whole(tree) if name in _COUNTS else float_of(tree, {})
+        for name, tree in values.items()
+    }
