@@ -7,14 +7,18 @@ __version__ = "0.1.0"
 
 # Public names load on first use, so that importing verisci costs next to nothing.
 _HOMES = {
+    "Behaviour": "verisci.sparse.behaviour",
     "Catalogue": "verisci.numeric.catalogue",
     "Claim": "verisci.audit.claims",
+    "ConfidenceSet": "verisci.sparse.fitted",
     "DomainError": "verisci.errors",
     "Formula": "verisci.numeric.formula",
     "InputError": "verisci.errors",
     "LimitError": "verisci.errors",
+    "Method": "verisci.sparse.methods",
     "Parameter": "verisci.symbolic.definition",
     "UndecidedError": "verisci.errors",
+    "confidence_set": "verisci.sparse.sets",
     "run_audit": "verisci.auditing",
     "table": "verisci.tabulate",
 }
@@ -29,6 +33,10 @@ if TYPE_CHECKING:
     from verisci.errors import UndecidedError as UndecidedError
     from verisci.numeric.catalogue import Catalogue as Catalogue
     from verisci.numeric.formula import Formula as Formula
+    from verisci.sparse.behaviour import Behaviour as Behaviour
+    from verisci.sparse.fitted import ConfidenceSet as ConfidenceSet
+    from verisci.sparse.methods import Method as Method
+    from verisci.sparse.sets import confidence_set as confidence_set
     from verisci.symbolic.definition import Parameter as Parameter
     from verisci.tabulate import table as table
 else:
