@@ -1,0 +1,1 @@
+"""The kinds of evidence, one family a module."""

@@ -1,0 +1,205 @@
+"""Limits, followed along growth paths. A finite size never refutes one, nor a trend prove it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Unpack
+
+from verisci.audit.crossing import least_from
+from verisci.audit.evidence.base import Evidence
+from verisci.audit.findings import Chart, Exhibit, Finding, Question, point_text
+from verisci.audit.hypotheses import Assuming, Hypotheses, assignments, text
+from verisci.audit.margins import as_float
+from verisci.audit.scope import Problem, Scope
+from verisci.audit.values import NO_ANSWER, SEARCH_BITS, figure, holds, rounded_if_any
+from verisci.audit.verdicts import SUPPORTED, UNDECIDED
+from verisci.errors import InputError, excerpt
+from verisci.numeric.rounding import Rounded
+from verisci.symbolic.text import number_text
+from verisci.symbolic.tree import Expr, compare, node, number
+
+# The last three rise by one factor, as the extrapolation needs.
+EXPONENTS = (1, 2, 3, 6, 10, 30, 100, 316, 1000)
+_TABULATED = (2, 6, 30, 100, 1000)
+_SCAN = [Fraction(10) ** exponent for exponent in EXPONENTS]
+_GROWING = Hypotheses(over=("n in integers [1, inf)",))
+_INFINITE = re.compile(r"(.*?)(==|<)\s*inf\s*", re.DOTALL)
+_NOTATION = {"==": r"\lim {} = ", "<=": r"\limsup {} \le ", ">=": r"\liminf {} \ge "}
+_NOTATION["<"] = r"\limsup {} < "
+
+
+class Limit(Evidence):
+    """`expression == value`, `<= value`, `>= value`, `== inf` or `< inf`, as sizes grow.
+
+    Each path gives variables in terms of `n`, which runs from 10 to 1e1000.
+    """
+
+    def __init__(
+        self, claim: str, *, paths: Iterable[Mapping[str, Any]], **hypotheses: Unpack[Assuming]
+    ) -> None:
+        super().__init__(**hypotheses)
+        self.claim = text("a limit", claim)
+        several = isinstance(paths, Iterable) and not isinstance(paths, Mapping | str)
+        self.paths = [assignments("a path", path) for path in (paths if several else [paths])]
+        if not self.paths:
+            raise InputError('a Limit needs a path, such as {"x": "n"}')
+
+    def find(self, scope: Scope) -> Finding:
+        growing = scope if "n" in scope.names else scope.inside(_GROWING)
+        tracks = [self._track(growing.letting(path), path) for path in self.paths]
+        lost = [track.label for track in tracks if not track.approaches]
+        summary = "The trend agrees on every path, out to $n = 10^{1000}$."
+        if lost:
+            summary = f"The trend does not show it on the path {lost[0]}; that is no refutation."
+        summary += self._at_example(growing.letting(self.paths[0]))
+        table = Exhibit(
+            "",
+            ("Path", *(f"$n = 10^{{{k}}}$" for k in _TABULATED), "Reached"),
+            tuple(track.row() for track in tracks),
+        )
+        first = tracks[0]
+        curves = {track.label: track.curve() for track in tracks}
+        level = first.target and as_float(first.target, _size(_SCAN[-1]))
+        heights = [y for curve in curves.values() for _, y in curve if y is not None]
+        wide = heights and not level and 0 < 1000 * min(heights) < max(heights)
+        chart = Chart("", "$n$", "value", curves, "power", "log" if wide else "linear", level)
+        shared = self._question(growing.letting(self.paths[0]))
+        verdict = UNDECIDED if lost else SUPPORTED
+        return Finding("limit", verdict, summary, shared, exhibit=table, chart=chart)
+
+    def _read(self, scope: Scope) -> tuple[Expr, str, Expr | None]:
+        if infinite := _INFINITE.fullmatch(self.claim):
+            return scope.expression(infinite[1]), infinite[2], None
+        relation = scope.condition(self.claim)
+        if relation.op != "compare" or relation.value not in ("==", "<=", ">="):
+            raise InputError(f"a limit is one ==, <= or >=, not {excerpt(self.claim)!r}")
+        return relation.args[0], relation.value, relation.args[1]
+
+    def _track(self, scope: Scope, path: Mapping[str, Any]) -> "_Track":
+        sequence, relation, target = self._read(scope)
+        problem = scope.problem(sequence - target if target else sequence)
+        if free := [r.name for r in problem.ranges if r.name != "n"]:
+            raise InputError(f"a limit needs {', '.join(free)} in each path or in `let`")
+        equations = [scope.equation(name) for name in path] or ["n"]
+        label = ", ".join(f"${equation}$" for equation in equations)
+        aim = target and scope.expand(target)
+        return _Track(label, problem, scope.expand(sequence), relation, aim)
+
+    def _question(self, scope: Scope) -> Question:
+        sequence, relation, target = self._read(scope)
+        asked = scope.problem(sequence - target if target else sequence).question
+        varying = {scope.equation(name) for name in self.paths[0]}
+        fixed = [h for h in asked.hypotheses_latex if h not in varying and not h.startswith("n ")]
+        inner = scope.latex(sequence)
+        inner = rf"\left({inner}\right)" if sequence.op in ("add", "sub") else inner
+        latex = _NOTATION[relation].format(inner) + (scope.latex(target) if target else r"\infty")
+        return replace(
+            asked,
+            claim=self.claim,
+            ranges=(),
+            conditions=(),
+            latex=latex,
+            hypotheses_latex=tuple(fixed),
+        )
+
+    def _at_example(self, scope: Scope) -> str:
+        """The value with `at` in place of whatever the first path makes of n."""
+        sizes = {name: scope.at[name] for name in [*self.paths[0], "n"] if name in scope.at}
+        if not sizes:
+            return ""
+        scope = scope.letting(sizes)
+        sequence = scope.expand(self._read(scope)[0])
+        value = None if sequence.variables else rounded_if_any(sequence, {})
+        return f" At {point_text(sizes)} the value is {figure(value)}." if value else ""
+
+
+def _size(n: Fraction) -> dict[str, Expr]:
+    return {"n": number(n)}
+
+
+@dataclass(frozen=True)
+class _Track:
+    """One path. `target` is None for an infinite limit or bound."""
+
+    label: str
+    problem: Problem
+    sequence: Expr
+    relation: str
+    target: Expr | None
+
+    def _admits(self, n: Fraction) -> bool:
+        try:
+            return self.problem.admits(_size(n))
+        except NO_ANSWER:
+            return False
+
+    @cached_property
+    def values(self) -> list[Rounded | None]:
+        return [
+            rounded_if_any(self.sequence, _size(n), 4, SEARCH_BITS) if self._admits(n) else None
+            for n in _SCAN
+        ]
+
+    @cached_property
+    def approaches(self) -> bool:
+        if None in self.values[-3:]:
+            return False
+        last = [rounded_if_any(self.problem.tree, _size(n), 12, SEARCH_BITS) for n in _SCAN[-3:]]
+        # A gap that cannot be told from 0 counts as 0.
+        first, second, third = (0 if value is None else value.mpf for value in last)
+        if self.target is None:
+            grows = first < second < third and 4 * (third - second) >= 3 * (second - first)
+            if self.relation == "==":
+                return bool(grows)
+            return bool(third <= second or 4 * (third - second) < 3 * (second - first))
+        signs = {"<=": (1,), ">=": (-1,), "==": (1, -1)}[self.relation]
+        return all(_vanishes(*(sign * gap for gap in (first, second, third))) for sign in signs)
+
+    def _reached(self) -> str:
+        if self.target is None or not self.approaches:
+            return "" if self.approaches else "not shown"
+        zero = self.target is number(0)
+        gap, unit = node("abs", self.problem.tree), number(1) if zero else node("abs", self.target)
+        goals = [(compare(self.sequence, self.relation, self.target), "holds")]
+        for percent in (1, 10):
+            within = f"within {percent / 100}" if zero else f"within {percent}%"
+            goals.append((compare(100 * gap, "<=", percent * unit), within))
+        for goal, words in goals[self.relation == "==" :]:
+            start = least_from(lambda n, goal=goal: self._holds(goal, n), _SCAN, 2, whole=True)  # type: ignore[misc]
+            if start is not None:
+                return f"{words} from n = {number_text(start)}"
+        return "not yet within 10%"
+
+    def _holds(self, goal: Expr, n: Fraction) -> bool:
+        try:
+            return self._admits(n) and holds(goal, _size(n), bits=SEARCH_BITS)
+        except NO_ANSWER:
+            return False
+
+    def row(self) -> tuple[str, ...]:
+        shown = [self.values[EXPONENTS.index(exponent)] for exponent in _TABULATED]
+        return self.label, *(_cell(value) for value in shown), self._reached()
+
+    def curve(self) -> list[tuple[float, float | None]]:
+        return [
+            (exponent, float(value.text) if value and abs(value.scale) < 290 else None)
+            for exponent, value in zip(EXPONENTS, self.values, strict=True)
+        ]
+
+
+def _cell(value: Rounded | None) -> str:
+    if value and abs(value.scale) > 10**9:
+        return "≈ 0" if value.scale < 0 else "vast"
+    return figure(value) if value else "–"
+
+
+def _vanishes(first: Any, second: Any, third: Any) -> bool:
+    """Whether an excess is gone, or falls with its extrapolation well below its last value."""
+    if third <= 0:
+        return True
+    if not first > second > third:
+        return False
+    earlier, later = first - second, second - third
+    return bool(later >= earlier or 3 * later**2 / (earlier - later) >= third)

@@ -1,0 +1,60 @@
+"""`verisci.run_audit`, the Python counterpart of `verisci audit`."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from verisci.audit import Audit, Claim, Paper, Result, loading, runner
+from verisci.audit.hypotheses import texts
+from verisci.errors import InputError, excerpt
+from verisci.files import check_writable, write_files
+from verisci.numeric.catalogue import Catalogue
+from verisci.sparse.catalogue import catalogue
+from verisci.symbolic.definition import Definition
+
+_OBJECTS = (Claim, Result, Paper, Definition, Catalogue, list, tuple)
+
+
+def run_audit(
+    *sources: Any,
+    only: str | Iterable[str] = (),
+    out: str | PathLike[str] | None = None,
+    timeout: float | None = runner.BACKSTOP_SECONDS,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+) -> Audit:
+    """Audit claims, and write audit.html, audit.md and audit.json if `out` names a folder.
+
+    A source is a claims file, a `Claim`, `Result`, `Paper` or `Formula`, or a list of such
+    objects. With none, the installed paper is audited. `only` picks claims or results by id.
+    A claim that takes over `timeout` seconds raises UndecidedError, and nothing is written.
+    """
+    files = [fspath(source) for source in sources if isinstance(source, str | PathLike)]
+    objects = [source for source in sources if not isinstance(source, str | PathLike)]
+    for source in objects:
+        if not isinstance(source, _OBJECTS):
+            raise InputError(f"{excerpt(repr(source))} is not a claim, a formula or a claims file")
+    papers = [loading.from_file(path) for path in files]
+    papers += [loading.gather(objects, "Claims")] if objects else []
+    paper = loading.merged(papers) if sources else loading.installed()
+    if out is not None:
+        check_writable(Path(out) / "audit.json")
+    audit = runner.run(
+        paper,
+        only=texts("only", only),
+        portable=catalogue,
+        files=files,
+        draw=out is not None,
+        timeout=timeout,
+        workers=workers,
+        scheduler=scheduler,
+        executor=executor,
+    )
+    if out is not None:
+        from verisci.report.audit import reports
+
+        write_files({Path(out) / name: content for name, content in reports(audit).items()})
+    return audit
