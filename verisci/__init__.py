@@ -18,7 +18,10 @@ _HOMES = {
     "Method": "verisci.sparse.methods",
     "Parameter": "verisci.symbolic.definition",
     "UndecidedError": "verisci.errors",
+    "check": "verisci.checking",
+    "check_file": "verisci.checking",
     "confidence_set": "verisci.sparse.sets",
+    "recheck": "verisci.checking",
     "run_audit": "verisci.auditing",
     "table": "verisci.tabulate",
 }
@@ -27,6 +30,9 @@ __all__ = sorted(_HOMES)
 if TYPE_CHECKING:
     from verisci.audit.claims import Claim as Claim
     from verisci.auditing import run_audit as run_audit
+    from verisci.checking import check as check
+    from verisci.checking import check_file as check_file
+    from verisci.checking import recheck as recheck
     from verisci.errors import DomainError as DomainError
     from verisci.errors import InputError as InputError
     from verisci.errors import LimitError as LimitError
