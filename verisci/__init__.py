@@ -21,8 +21,11 @@ _HOMES = {
     "check": "verisci.checking",
     "check_file": "verisci.checking",
     "confidence_set": "verisci.sparse.sets",
+    "exact": "verisci.sparse.exact",
+    "operating_catalogue": "verisci.sparse.operating",
     "recheck": "verisci.checking",
     "run_audit": "verisci.auditing",
+    "simulate": "verisci.sparse.simulate",
     "table": "verisci.tabulate",
 }
 __all__ = sorted(_HOMES)
@@ -40,9 +43,12 @@ if TYPE_CHECKING:
     from verisci.numeric.catalogue import Catalogue as Catalogue
     from verisci.numeric.formula import Formula as Formula
     from verisci.sparse.behaviour import Behaviour as Behaviour
+    from verisci.sparse.exact import exact as exact
     from verisci.sparse.fitted import ConfidenceSet as ConfidenceSet
     from verisci.sparse.methods import Method as Method
+    from verisci.sparse.operating import operating_catalogue as operating_catalogue
     from verisci.sparse.sets import confidence_set as confidence_set
+    from verisci.sparse.simulate import simulate as simulate
     from verisci.symbolic.definition import Parameter as Parameter
     from verisci.tabulate import table as table
 else:
