@@ -11,6 +11,7 @@ _HOMES = {
     "Catalogue": "verisci.numeric.catalogue",
     "Claim": "verisci.audit.claims",
     "ConfidenceSet": "verisci.sparse.fitted",
+    "ContradictionError": "verisci.fitting",
     "DomainError": "verisci.errors",
     "Formula": "verisci.numeric.formula",
     "InputError": "verisci.errors",
@@ -22,6 +23,7 @@ _HOMES = {
     "check_file": "verisci.checking",
     "confidence_set": "verisci.sparse.sets",
     "exact": "verisci.sparse.exact",
+    "fit": "verisci.fitting",
     "operating_catalogue": "verisci.sparse.operating",
     "recheck": "verisci.checking",
     "run_audit": "verisci.auditing",
@@ -40,6 +42,8 @@ if TYPE_CHECKING:
     from verisci.errors import InputError as InputError
     from verisci.errors import LimitError as LimitError
     from verisci.errors import UndecidedError as UndecidedError
+    from verisci.fitting import ContradictionError as ContradictionError
+    from verisci.fitting import fit as fit
     from verisci.numeric.catalogue import Catalogue as Catalogue
     from verisci.numeric.formula import Formula as Formula
     from verisci.sparse.behaviour import Behaviour as Behaviour
