@@ -27,6 +27,7 @@ def table(
     verify: bool = False,
     across: str | None = None,
     rows: Any = None,
+    sheet: str | None = None,
     catalogue: Catalogue = paper_catalogue,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -44,7 +45,9 @@ def table(
     """
     flat = [e for item in expressions for e in (item if isinstance(item, list | tuple) else [item])]
     rounding = rounding_of(digits, decimals, round)
-    made = prepare(flat, values, rounding, catalogue, rows=rows, across=across, verify=verify)
+    made = prepare(
+        flat, values, rounding, catalogue, rows=rows, sheet=sheet, across=across, verify=verify
+    )
     with closing(made.batches(workers, scheduler, executor)) as batches:
         return Rows.from_batches(made.columns, batches)
 
@@ -64,6 +67,7 @@ def prepare(
     catalogue: Catalogue = paper_catalogue,
     *,
     rows: Any = None,
+    sheet: str | None = None,
     across: str | None = None,
     verify: bool = False,
 ) -> Table:
@@ -73,7 +77,7 @@ def prepare(
     for formula in expressions:
         if isinstance(formula, Formula) and catalogue.get(formula.name) is not formula:
             catalogue = catalogue.extended(formula.parameters, [formula])
-    given = GivenRows(rows)
+    given = GivenRows(rows, sheet)
     variables = [*values, *given.names]
     trees = dict(_read(expression, variables, catalogue) for expression in expressions)
     needed = frozenset[str]().union(*(tree.variables for tree in trees.values()))

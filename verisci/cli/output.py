@@ -1,5 +1,6 @@
 """The options that say where a command's rows go."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import click
 
 from verisci.cli.options import json_option
+from verisci.errors import InputError
+from verisci.files import FilePath
 from verisci.rows import FORMATS, Output
 
 
@@ -25,3 +28,11 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(output=Output.choose(format, out, as_json), **others)
 
     return with_output
+
+
+def refuse_overwriting(source: FilePath | None, *targets: FilePath | None) -> None:
+    """Results must not replace the data that they came from."""
+    for target in filter(None, targets):
+        files = source and os.path.isfile(source) and os.path.isfile(target)
+        if source and files and os.path.samefile(source, target):
+            raise InputError(f"{target} is the input; write to another file")

@@ -4,7 +4,7 @@ import click
 
 from verisci.cli import DONE, FAILED, UNDECIDED
 from verisci.cli.options import LEADING_MINUS, split_assignments
-from verisci.cli.output import output_options
+from verisci.cli.output import output_options, refuse_overwriting
 from verisci.cli.workers import worker_options
 from verisci.numeric.rounding import DEFAULT_DIGITS, Direction
 from verisci.rows import Output
@@ -30,6 +30,7 @@ _PROBLEMS = {
 )
 @click.option("--verify", is_flag=True, help="Recompute each cell with mpmath.")
 @click.option("--rows", metavar="FILE", help="Take parameters from the rows of a CSV file.")
+@click.option("--sheet", metavar="NAME", help="The sheet to read, if --rows is a workbook.")
 @click.option("--across", metavar="NAME", help="Lay this parameter out across the columns.")
 @output_options
 @worker_options
@@ -40,6 +41,7 @@ def command(
     direction: Direction,
     verify: bool,
     rows: str | None,
+    sheet: str | None,
     across: str | None,
     output: Output,
     workers: int | None,
@@ -58,9 +60,12 @@ def command(
     verisci table kappa_star kappa_hat d=1e3:1e6:x10 s=d/100 --digits 50
     verisci table u_hat d=1000 s=10,100 snr=4:8 --across s --decimals 3 --round up
     """
+    refuse_overwriting(rows, output.path)
     expressions, values = split_assignments(words)
     rounding = rounding_of(digits, decimals, direction)
-    table = prepare(expressions, values, rounding, rows=rows, across=across, verify=verify)
+    table = prepare(
+        expressions, values, rounding, rows=rows, sheet=sheet, across=across, verify=verify
+    )
     printing = output.path is None or output.also_json
     with closing(table.batches(workers, scheduler, printing=printing)) as batches:
         output.write(table.columns, batches)

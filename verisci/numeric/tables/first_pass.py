@@ -7,7 +7,7 @@ left alone, for the careful evaluation of that cell.
 
 import operator
 from collections.abc import Callable, Mapping
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +20,7 @@ from verisci.numeric.axes import value_of
 from verisci.numeric.balls import ARB
 from verisci.numeric.grid import Block
 from verisci.numeric.point import Point
+from verisci.numeric.tables.quantile import quick_quantile
 from verisci.symbolic.functions import FUNCTIONS, requirement
 from verisci.symbolic.tree import RELATIONS, Expr, conjuncts, node, number
 
@@ -65,6 +66,10 @@ class FirstPass:
         self._plain_trees: dict[Expr, Expr] = {}
         self._checked: dict[Expr, Mask] = {}
         self._faults: list[Mask] = []
+
+    @cached_property
+    def _quantile(self) -> Callable[[Any], Any]:
+        return quick_quantile()
 
     def evaluate(self, tree: Expr, wanted: Mask) -> tuple[Cells, Mask, list[Mask]]:
         """The values; where they certainly exist; and sets of cells that fail for one reason."""
@@ -174,6 +179,9 @@ class FirstPass:
             if sum(sizes) > _LONGEST_EXACT_BITS:
                 return list(map(_OPERATORS[op], map(arb, operands[0]), *operands[1:])), 0
             return list(map(_OPERATORS[op], *operands)), sum(sizes) + 1 if all(sizes) else 0
+        if op == "Phi_inv":
+            quick = zip(operands[0], map(self._quantile, operands[0]), strict=True)
+            return _measured([_carefully(op, p) if z is None else z for p, z in quick])
         return _measured(list(map(_QUICK.get(op) or partial(_carefully, op), *operands)))
 
 

@@ -22,18 +22,21 @@ if TYPE_CHECKING:
 class GivenRows:
     """`source` is None, a path, a DataFrame, a dict of columns or a list of dicts."""
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, sheet: str | None = None) -> None:
         self._file: DataFile | None = None
-        self._columns: dict[str, list[Any]] = {}
+        self._headers: list[str] = []
+        self._columns: list[Any] = []
         if isinstance(source, str | os.PathLike):
             from verisci.datafile import read_file
 
-            self._file = read_file(source)
+            self._file = read_file(source, sheet)
             if not self._file.has_header:
                 raise InputError(f"{source} needs a first line that names the parameters")
+            self._headers = self._file.names
+            self._columns = self._file.load(range(len(self._headers)))
         elif source is not None:
-            self._columns = _columns_of(source)
-        self._headers = self._file.names if self._file else list(self._columns)
+            columns = _columns_of(source)
+            self._headers, self._columns = list(columns), list(columns.values())
         self.names = [header for header in self._headers if NAME.fullmatch(header)]
 
     def split(
@@ -52,9 +55,9 @@ class GivenRows:
             if name:
                 parameters[name] = self._entries(i, name)
             elif self._file:
-                labels[header or "label"] = self._file.texts(i)
+                labels[header or "label"] = self._columns[i].cast(str).str.strip_chars()
             else:
-                labels[header] = [None if c is None else str(c) for c in self._columns[header]]
+                labels[header] = [None if c is None else str(c) for c in self._columns[i]]
         for name in sorted(used - parameters.keys() - values.keys()):
             # A misspelt heading must not let a default stand in for its column.
             if hint := suggestion(name, labels.keys() - catalogue.parameters.keys()):
@@ -106,9 +109,9 @@ class GivenRows:
             return found
 
         if self._file is None:
-            cells = self._columns[self._headers[column]]
+            cells = self._columns[column]
             return Entries([entry(row, cell) for row, cell in enumerate(cells)])
-        texts = self._file.number_texts(column)
+        texts = self._file.number_texts(self._columns[column])
         others = (~texts.str.contains(f"^{DECIMAL}$")).fill_null(True).arg_true().to_list()
         if not others:
             return Entries(texts)
