@@ -248,6 +248,8 @@ class Algebra:
 
     def _sin(self, u: Form) -> Form:
         u = cancel(u)
+        periods = (u * term(HALF, [(PI.atoms[0], -1)])).terms
+        u -= Form([item for item in periods if self.is_whole(Form([item]))]) * PI * 2
         turns = u.coefficient(PI.terms[0][0])
         rest = u - PI * turns
         if rest.leads_negative:

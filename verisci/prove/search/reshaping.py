@@ -1,0 +1,230 @@
+"""Steps that restate a goal: cases, factors, and a monotone function applied to both sides."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from verisci.prove.kernel.boxes import Span, span_around
+from verisci.prove.kernel.region import product_signs
+from verisci.prove.kernel.rules import Goal
+from verisci.prove.search.plans import Budget, Plan, size
+from verisci.prove.search.samples import samples, seen_side, seen_signs
+from verisci.prove.search.solving import INVERSES, collect, factors
+from verisci.symbolic.algebra.forms import (
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    ONE,
+    POSITIVE,
+    ZERO,
+    Atom,
+    Form,
+    Monomial,
+    Signs,
+    symbol,
+    term,
+    total,
+)
+
+
+def on_side(side: int, *, strict: bool) -> Signs:
+    return frozenset({side} if strict else {side, 0})
+
+
+def by_relation(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Reduce ≠ to one side, and ≥ to = where the gap is never seen."""
+    seen = seen_signs(goal.region, goal.form, budget)
+    if goal.signs == NONZERO and len(seen) == 1:
+        yield Plan(goal, budget).apply("lemma", goal.form, seen)
+    elif goal.signs == NONNEGATIVE and seen <= NULL and goal.form.variables:
+        found = samples(goal.region, goal.form)
+        if found and any(s.value(goal.form).is_finite() for s in found):
+            yield Plan(goal, budget).apply("lemma", goal.form, NULL)
+
+
+def by_branches(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Remove the innermost corner or jump."""
+    for a in goal.form.all_atoms:
+        if a.op == "max":
+            yield from split_on(goal, a.args[0] - a.args[1], NONNEGATIVE, budget, strict=False)
+        elif a.op == "if":
+            yield from split_on(goal, a.args[0], frozenset(a.value), budget)
+        elif a.op in ("pow", "gamma") and 1 in goal.region.sign(a.args[0]):
+            yield from split_on(goal, a.args[0], POSITIVE, budget)
+        elif a.op == "pow" and goal.region.sign(a.args[0]) == NULL:
+            yield from split_on(goal, a.args[1], POSITIVE, budget)
+        elif a.op == "floor":
+            yield name(goal, a.form, budget)
+        else:
+            continue
+        return
+
+
+def split_on(
+    goal: Goal, test: Form, signs: Signs, budget: Budget, *, strict: bool = True
+) -> Iterator[Plan]:
+    """One case may be empty, and then a lemma says so more simply."""
+    seen = seen_signs(goal.region, test, budget)
+    if (side := sum(seen)) and not (strict and 0 in seen):
+        is_strict = strict and (side in signs) != (0 in signs)
+        yield Plan(goal, budget).apply("lemma", test, on_side(side, strict=is_strict))
+    yield Plan(goal, budget).apply("cases", test, signs)
+
+
+def name(goal: Goal, old: Form, budget: Budget, plan: Plan | None = None) -> Plan:
+    """Treat an atom as a variable, keeping only its range."""
+    t, span = goal.region.fresh_name("w"), span_around(goal.region.enclose(old))
+    signs = goal.region.sign(old)
+    span = span.cut(fmpq(), signs) or span
+    if span.is_point:
+        span = Span()
+    return (plan or Plan(goal, budget)).then("substitute", old, t, old, symbol(t), span)
+
+
+def by_dropping_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    budget.spend(size(goal.form))
+    side, core = goal.region.core(goal.form)
+    same = [m for m, _ in core.terms] == [m for m, _ in goal.form.terms]
+    if not same and size(core) < 40 + 6 * size(goal.form):
+        yield Plan(goal, budget).apply("factor")
+
+
+def by_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Settle the sign of one factor; those that are settled drop out."""
+    region, strict = goal.region, 0 not in goal.signs
+    parts = [(f, e) for f, e in factors(goal.form) if len(region.sign(f) - NULL) > 1 or strict]
+    parts = sorted([p for p in parts if len(region.sign(p[0])) > 1], key=lambda p: size(p[0]))
+    if len(factors(goal.form)) < 2 and all(e == 1 for _, e in parts):
+        return
+    if goal.signs == NULL:
+        vanishing = [f for f, e in parts if e > 0 and seen_signs(region, f, budget) <= NULL]
+        yield from (Plan(goal, budget).apply("lemma", f, NULL) for f in vanishing[:1])
+        return
+    for part, e in parts:
+        if e % 2 == 0 and not strict:
+            continue
+        if side := seen_side(region, part, budget):
+            yield Plan(goal, budget).apply("lemma", part, on_side(side, strict=strict))
+        if not side or len(parts) > 1:
+            yield Plan(goal, budget).apply("cases", part, POSITIVE)
+        return
+
+
+def by_mills_ratio(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Worth it where the Gaussian factor then divides out."""
+    tails = [a for a in goal.form.atoms if a.op == "tail" and a.variables]
+    if len(tails) == 1 and goal.region.enclose(tails[0].args[0]).lo.is_finite():
+        plan = Plan(goal, budget).apply("mills")
+        if plan.last is None or len(_by_growth(plan.last.goal.form)) == 1:
+            yield plan
+
+
+def by_angles(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    if any(a.op in ("sin", "cos") for a in goal.form.all_atoms):
+        plan = Plan(goal, budget).apply("angles")
+        if plan.last is None or plan.last.goal.form != goal.form:
+            yield plan
+
+
+def _by_growth(form: Form) -> list[Form]:
+    """The terms, grouped by their exponential factor."""
+    groups: dict[Monomial, list[Form]] = {}
+    for monomial, c in form.terms:
+        growth = tuple((a, e) for a, e in monomial if a.op == "exp" and a.variables)
+        groups.setdefault(growth, []).append(term(c, monomial))
+    return [total(group) for group in groups.values()]
+
+
+def _compared(
+    goal: Goal, a: Form, b: Form, function: str, q: fmpq, budget: Budget
+) -> Iterator[Plan]:
+    """The form is a + b, and the function needs its arguments on the right of 0."""
+    sides = [seen_side(goal.region, part, budget) for part in (a, b)]
+    if sides in ([1, -1], [-1, 1]):
+        yield Plan(goal, budget).apply("compare", a if sides[0] > 0 else b, function, q)
+    elif sides == [1, 1] and goal.signs != NULL:
+        yield from added(goal, a, budget)
+    elif 0 in sides:
+        changing = [part for part, side in zip((a, b), sides, strict=True) if not side]
+        yield Plan(goal, budget).apply("cases", min(changing, key=size), NONNEGATIVE)
+
+
+def added(goal: Goal, part: Form, budget: Budget) -> Iterator[Plan]:
+    """The form is this part and the rest, neither of them negative."""
+    options = [(NONNEGATIVE, goal.signs), (goal.signs, NONNEGATIVE)]
+    for signs in dict.fromkeys(options):
+        yield Plan(goal, budget).apply("add", part, *signs)
+
+
+def by_logarithms(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    groups = _by_growth(goal.form)
+    if len(groups) == 2:
+        yield from _compared(goal, groups[0], groups[1], "log", fmpq(1), budget)
+
+
+def by_logarithms_of_powers(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Gamma functions and variable powers are nearly always easier as logarithms."""
+    exponents = [a.args[0] for a in goal.form.atoms if a.op == "exp" and a.variables]
+    is_power = any(b.op in ("log", "psi") and b.variables for u in exponents for b in u.atoms)
+    groups = _by_growth(goal.form)
+    if len(groups) == 2 and (is_power or len(goal.form.terms) == 2):
+        signs = product_signs(*[goal.region.sign(group) for group in groups])
+        if signs == NONPOSITIVE - NULL:
+            yield from by_logarithms(goal, budget)
+
+
+def by_squaring(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    for a in reversed(goal.form.atoms):
+        by_power = collect(goal.form, a)
+        broken = [e for e in by_power if e.denominator != 1]
+        if len(broken) == 1 and a.op != "exp" and (a.variables or not goal.form.variables):
+            root = by_power[broken[0]] * term(1, [(a, broken[0])])
+            if broken[0].denominator <= 6 and root != goal.form:
+                q = fmpq(broken[0].denominator)
+                yield from _compared(goal, root, goal.form - root, "power", q, budget)
+                return
+
+
+def _inverted(goal: Goal, a: Atom, budget: Budget) -> Iterator[Plan]:
+    """Bring the atom alone to one side, and apply its inverse."""
+    by_power = collect(goal.form, a)
+    if set(by_power) <= {0, 1} and (side := seen_side(goal.region, by_power[1], budget)):
+        plan, by = Plan(goal, budget), goal.region.algebra.power(by_power[1] * side, -1)
+        if by != ONE:
+            plan.apply("scale", by)
+        left = a.form if side > 0 else by_power.get(0, ZERO) * by
+        if len(by.terms) == 1 and len(by_power[1].terms) == 1:
+            yield plan.then("compare", left, INVERSES[a.op], fmpq(1))
+
+
+def by_inverse_quantile(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    quantiles = [a for a in goal.form.all_atoms if a.op == "quantile" and a.variables]
+    if quantiles and (len(quantiles) == 1 or len(goal.form.terms) == 2):
+        inner = [arg for a in goal.form.atoms for arg in a.args]
+        if not any(quantiles[-1] in arg.all_atoms for arg in inner):
+            yield from _inverted(goal, quantiles[-1], budget)
+
+
+def by_inverses(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    form = goal.form
+    varying = [a for a in form.atoms if a.variables or not form.variables]
+    tails = [a for a in varying if a.op == "tail"]
+    if tails and (varying == tails or len(tails) == 1) and len(tails) <= 2:
+        if len(tails) == 2 or any(a.op == "quantile" for a in form.all_atoms) or varying == tails:
+            yield from _inverted(goal, tails[-1], budget)
+    logs = [a for a in varying if a.op == "log"]
+    if logs and len(varying) <= len(logs) + (len(logs) == 1):
+        units = [collect(form, a).get(1, ZERO).rational for a in logs]
+        if all(units) and max(map(abs, units)) <= 6 * min(map(abs, units)):
+            plan = Plan(goal, budget).apply("scale", ONE * (1 / min(map(abs, units))))
+            yield plan.then("compare", ZERO, "exp", fmpq(1))
+
+
+def by_both_sides(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    if goal.signs == NULL:
+        yield (
+            Plan(goal, budget)
+            .apply("lemma", goal.form, NONNEGATIVE)
+            .then("lemma", goal.form, NONPOSITIVE)
+        )

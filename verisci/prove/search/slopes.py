@@ -1,0 +1,160 @@
+"""Lose a variable by monotonicity or concavity in it, first cutting where the slope turns."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from verisci.prove.kernel.boxes import Span
+from verisci.prove.kernel.calculus import derivative, is_regular
+from verisci.prove.kernel.region import Region
+from verisci.prove.kernel.rules import Goal
+from verisci.prove.search.plans import Budget, Plan, size
+from verisci.prove.search.samples import Sample, counterexample, samples, seen_side, seen_signs
+from verisci.prove.search.solving import collect, roots
+from verisci.prove.search.substitution import between
+from verisci.symbolic.algebra.forms import (
+    HALF,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    ONE,
+    POSITIVE,
+    ZERO,
+    AlgebraError,
+    Form,
+    lift,
+    symbol,
+    term,
+)
+
+
+def _inside(region: Region, x: str) -> Region:
+    span = region.spans[x]
+    facts = [fact for fact in region.facts if x not in fact.form.variables]
+    return Region({**region.spans, x: Span(span.lo, span.hi)}, facts)
+
+
+def _directions(goal: Goal, budget: Budget) -> Iterator[tuple[str, Region]]:
+    """The variables in which the goal seems to hold all along, the least buried first."""
+    form = goal.form
+    depth = {x: sum(x in a.variables for a in form.all_atoms) for x in form.variables}
+    for x in sorted(depth, key=lambda x: (depth[x], x)):
+        if is_regular(form, x):
+            inside = _inside(goal.region, x)
+            is_wider = len(inside.facts) < len(goal.region.facts) or goal.region.spans[x].integer
+            weak = Goal(inside, form, goal.signs | NULL)
+            if not is_wider or counterexample(weak, budget) is None:
+                yield x, inside
+
+
+def _scales(goal: Goal, x: str, inside: Region, budget: Budget) -> Iterator[Form]:
+    """Positive factors that leave a function with a constant coefficient, so it differentiates out."""
+    found = []
+    for a in reversed(goal.form.atoms):
+        if x in a.variables and a.op in ("log", "tail", "atan", "asin", "psi", "quantile"):
+            by_power = collect(goal.form, a)
+            found.append(by_power[max(by_power)])
+    if all(x not in c.variables for c in found):
+        yield ONE
+    found += [term(1, [p for p in m if p[0].op == "exp"]) for m, _ in goal.form.terms]
+    for c in list(dict.fromkeys(c for c in found if x in c.variables))[:3]:
+        if side := seen_side(inside, c, budget):
+            yield inside.algebra.power(c * side, -1)
+    if any(x in c.variables for c in found[: len(found) - len(goal.form.terms)]):
+        yield ONE
+
+
+def _slopes(goal: Goal, budget: Budget) -> Iterator[tuple[str, Region, Form, Form]]:
+    for x, inside in _directions(goal, budget):
+        seen: list[Form] = []
+        for by in _scales(goal, x, inside, budget):
+            shape = Form([(m, fmpq(1)) for m, _ in by.terms])
+            if shape not in seen:
+                seen.append(shape)
+                budget.spend(2 * size(goal.form))
+                yield x, inside, by, derivative(goal.form * by, x, inside.algebra)
+
+
+def _scaled(goal: Goal, by: Form, budget: Budget) -> Plan:
+    plan = Plan(goal, budget)
+    return plan if by == ONE else plan.apply("scale", by)
+
+
+def by_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    for x, inside, by, slope in _slopes(goal, budget) if goal.signs != NONZERO else ():
+        seen, span = seen_signs(inside, slope, budget), goal.region.spans[x]
+        if seen >= NONZERO:
+            continue
+        sides = [-sum(seen)] if sum(seen) else [-1, 1]
+        for side in sides:
+            options = [(goal.signs, NONNEGATIVE if sum(seen) else NULL)]
+            if goal.signs == POSITIVE and (span.lo_open if side < 0 else span.hi_open):
+                options += [(NONNEGATIVE, POSITIVE)] * (len(seen) == 1 and 0 not in seen)
+            for at_end, inward in options:
+                try:
+                    yield _scaled(goal, by, budget).then("monotone", x, side, at_end, inward)
+                except AlgebraError:
+                    break
+
+
+def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    for x, inside, by, slope in _slopes(goal, budget) if 1 in goal.signs else ():
+        budget.spend(2 * size(slope))
+        if 1 not in seen_signs(inside, derivative(slope, x, inside.algebra), budget):
+            rules = ["concave", "minimum"] if goal.signs == POSITIVE else ["concave"]
+            for rule in rules:
+                try:
+                    yield _scaled(goal, by, budget).then(rule, x)
+                except AlgebraError:
+                    break
+
+
+def by_minimum(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    for x, _, by, slope in _slopes(goal, budget) if 1 in goal.signs else ():
+        if size(slope) < 60:
+            try:
+                yield _scaled(goal, by, budget).then("minimum", x)
+            except AlgebraError:
+                continue
+
+
+def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Cut along a curve where the slope in x is 0."""
+    tried: list[Form] = []
+    for x, inside, by, slope in _slopes(goal, budget) if len(goal.form.variables) > 1 else ():
+        if not seen_signs(inside, slope, budget) >= NONZERO:
+            continue
+        budget.spend(3 * size(slope))
+        others = [symbol(y) for y in sorted(goal.form.variables - {x})]
+        guesses = [ZERO, ONE, lift(HALF), *[f for y in others for f in (y, -y, 1 - y)]]
+        guesses = [g for g in guesses if _is_zero_at(inside, slope, x, g, budget)]
+        for root in dict.fromkeys(guesses + roots(slope, x, inside.algebra)):
+            gap = symbol(x) - root
+            if gap not in tried and seen_signs(inside, gap, budget) >= NONZERO:
+                tried.append(gap)
+                try:
+                    yield _cut_along(goal, x, root, budget)
+                except AlgebraError:
+                    continue
+
+
+def _is_zero_at(inside: Region, form: Form, x: str, guess: Form, budget: Budget) -> bool:
+    budget.spend(1 + size(form) // 8)
+    for sample in samples(inside, form)[:4]:
+        value = Sample({**sample.point, x: sample.value(guess)}).value(form)
+        if value > 0 or value < 0:
+            return False
+    return True
+
+
+def _cut_along(goal: Goal, x: str, root: Form, budget: Budget) -> Plan:
+    gap = symbol(x) - root
+    plan = Plan(goal, budget).apply("cases", gap, NONPOSITIVE)
+    for leaf in list(plan.leaves()) if root.rational is None else ():
+        signs = leaf.goal.region.sign(gap)
+        if len(signs - NULL) == 1 and x in leaf.goal.form.variables:
+            bound, side = (root, 0 not in signs), sum(signs)
+            for found in list(between(leaf.goal, x, bound, side, budget))[-1:]:
+                leaf.step, leaf.parts = found.step, found.parts
+    return plan
