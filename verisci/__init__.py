@@ -25,6 +25,7 @@ _HOMES = {
     "exact": "verisci.sparse.exact",
     "fit": "verisci.fitting",
     "operating_catalogue": "verisci.sparse.operating",
+    "plan": "verisci.sparse.plan",
     "recheck": "verisci.checking",
     "run_audit": "verisci.auditing",
     "simulate": "verisci.sparse.simulate",
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from verisci.sparse.fitted import ConfidenceSet as ConfidenceSet
     from verisci.sparse.methods import Method as Method
     from verisci.sparse.operating import operating_catalogue as operating_catalogue
+    from verisci.sparse.plan import plan as plan
     from verisci.sparse.sets import confidence_set as confidence_set
     from verisci.sparse.simulate import simulate as simulate
     from verisci.symbolic.definition import Parameter as Parameter
