@@ -35,6 +35,12 @@ QUANTITIES = (
 _ZERO, _ONE = number(0), number(1)
 
 
+def check_quantity(quantity: str) -> None:
+    if quantity not in QUANTITIES:
+        hint = suggestion(quantity, QUANTITIES) or f"; choose from {', '.join(QUANTITIES)}"
+        raise InputError(f"there is no quantity {excerpt(quantity)}{hint}")
+
+
 class Behaviour:
     """What a method does at k signals equal to snr, or at `theta`, and at its worst.
 
@@ -92,7 +98,7 @@ class Behaviour:
     @cached_property
     def valid(self) -> bool:
         """Whether the worst coverage is at least 1 − α."""
-        if self.method.finite_sample and self.method.condition is None:
+        if self.guaranteed or (self.method.finite_sample and self.method.condition is None):
             return True
         return self.compare("worst_noncoverage", "alpha") <= 0
 
@@ -108,9 +114,7 @@ class Behaviour:
 
     def has(self, quantity: str) -> bool:
         """False for a threshold that is absent, a random margin, and a distance with no signals."""
-        if quantity not in QUANTITIES:
-            hint = suggestion(quantity, QUANTITIES) or f"; choose from {', '.join(QUANTITIES)}"
-            raise InputError(f"there is no quantity {excerpt(quantity)}{hint}")
+        check_quantity(quantity)
         absent = {
             "threshold": self._threshold is None,
             "margin": self.method.counted,

@@ -10,7 +10,6 @@ from typing import Any
 from verisci.errors import DomainError, InputError
 from verisci.numeric.binding import exact_tree
 from verisci.numeric.evaluate import Values, holds
-from verisci.numeric.rounding import Rounding
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.engine import float_of
 from verisci.sparse.methods import Method, method_named
@@ -148,18 +147,19 @@ def _refusal(behaviour: Behaviour, above_cutoff: bool) -> InputError:
     given = plain_values({name: values[name] for name in ("d", "s", "snr", "alpha")})
     place = f"d = {given['d']}, s = {given['s']}"
     if above_cutoff:
-        worst = behaviour.rounded("worst_noncoverage", Rounding(6, "up")).short
-        coverage = behaviour.rounded("worst_coverage", Rounding(6, "down")).short
+        coverage = f"{-round_up(-behaviour.value('worst_coverage'), 6):g}"
+        if given["alpha"] < 1e-4 and (missed := behaviour.value("worst_noncoverage")) < 0.5:
+            coverage = f"1 - {round_up(missed, 6):g}"
         cause = (
-            f"{method.name} has a worst-case coverage of {coverage} at {place}, snr = "
-            f"{given['snr']:g}: it misses {worst}, more than alpha = {given['alpha']:g}"
+            f"{method.name} has a worst-case coverage of {coverage} at {place}, "
+            f"snr = {given['snr']:g}, which is below 1 - alpha (alpha = {given['alpha']:g})"
         )
     else:
         cause = f"snr = {given['snr']:.15g} is below the cutoff of {method.name} at {place}"
     known = {name: tree for name, tree in values.items() if name not in ("threshold", "margin")}
     needed = least_snr(method, known, given["snr"])
     cure = "No snr will do" if needed is None else f"It needs snr >= {round_up(needed, 6):g}"
-    other = method.sided("hat").replace("_", "-")
-    if not _meets_cutoff(method_named(other), setting_of(known, method_named(other).parameters)):
-        other = method.sided("bonferroni").replace("_", "-")
-    return InputError(f"{cause}.\n{cure}; {other} is valid here.")
+    other = method.counterpart("hat")
+    if not _meets_cutoff(other, setting_of(known, other.parameters)):
+        other = method.counterpart("bonferroni")
+    return InputError(f"{cause}.\n{cure}; {other.name} is valid as it is.")

@@ -50,6 +50,10 @@ class Method:
         """The name of a formula's version for this number of sides."""
         return formula if self.sides == 1 else f"{formula}_ts"
 
+    def counterpart(self, method: str) -> "Method":
+        """The version of another method that has this number of sides."""
+        return METHODS[method if self.sides == 1 else f"{method}-ts"]
+
 
 METHODS = {
     method.name: method

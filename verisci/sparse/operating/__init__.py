@@ -32,3 +32,4 @@ class _OperatingCatalogue(Catalogue):
 
 
 catalogue = _OperatingCatalogue([*paper.parameters.values(), *_PARAMETERS])
+operating_catalogue = catalogue  # its name in the top-level package
