@@ -18,6 +18,7 @@ _HOMES = {
     "LimitError": "verisci.errors",
     "Method": "verisci.sparse.methods",
     "Parameter": "verisci.symbolic.definition",
+    "Rounding": "verisci.numeric.rounding",
     "UndecidedError": "verisci.errors",
     "check": "verisci.checking",
     "check_file": "verisci.checking",
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from verisci.fitting import fit as fit
     from verisci.numeric.catalogue import Catalogue as Catalogue
     from verisci.numeric.formula import Formula as Formula
+    from verisci.numeric.rounding import Rounding as Rounding
     from verisci.sparse.behaviour import Behaviour as Behaviour
     from verisci.sparse.exact import exact as exact
     from verisci.sparse.fitted import ConfidenceSet as ConfidenceSet
