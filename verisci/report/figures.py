@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,13 +31,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+Runs = Iterator[dict[str, Any]]
 _SETTING = "d = 1000, s = 100, α = 0.05, δ = 0.7. Curves are exact; points are simulated."
 CAPTIONS = {
     "figure-1": f"Figure 1: coverage and distance of the one-sided sets. {_SETTING}",
     "figure-2": f"Figure 2: the expected number of coordinates selected. {_SETTING}",
     "figure-3": f"Figure 3: sensitivity to α′, which sharp does not use. {_SETTING}",
     "two-sided": f"Coverage and length of the two-sided sets. {_SETTING}",
-    "phase-diagram": "Where a valid set is impossible, and each cutoff. d = 1000, α = 0.05, δ = 0.7.",
+    "phase-diagram": "Where no set is valid, and each cutoff. d = 1000, α = 0.05, δ = 0.7.",
 }
 _PAPER = {"d": 1000, "s": 100}
 _LEVEL, _Z95 = 0.95, 1.959964
@@ -58,7 +60,8 @@ _CUTOFFS = {
 
 def draw_figures(reps: int = 2000, seed: int = 0) -> dict[str, Figure]:
     """Each figure of `CAPTIONS`. Error bars are 95% intervals from `reps` data sets."""
-    runs = {"reps": reps, "seed": seed}
+    # Each point has noise of its own, so that the errors of neighbours are independent.
+    runs = ({"reps": reps, "seed": 1000 * seed + i, "workers": 1} for i in count())
     one, two = (_against_snr(sides, runs) for sides in (1, 2))
     with styled():
         figures = [
@@ -74,15 +77,27 @@ def draw_figures(reps: int = 2000, seed: int = 0) -> dict[str, Figure]:
 class _Series:
     """One method along one parameter: exact values on a fine grid, and simulated rows."""
 
-    def __init__(self, method: str, name: str, grid: Iterable[float], **fixed: Any) -> None:
+    def __init__(
+        self,
+        method: str,
+        name: str,
+        grid: Iterable[float],
+        points: Iterable[float],
+        runs: Runs,
+        **fixed: Any,
+    ) -> None:
         self.method, self.name, self.grid = method, name, sorted(grid)
         self.exact = [Behaviour(method, **_PAPER, **fixed, **{name: x}) for x in self.grid]
-        self.simulated: list[dict[str, Any]] = []
+        self.simulated = [
+            simulate(method, **_PAPER, **fixed, **{name: x}, **next(runs))[0] for x in points
+        ]
 
     def draw(self, axes: Axes, quantity: str) -> None:
         colour, marker, line = _LOOKS[self.method.removesuffix("-ts")]
         look: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 3.2}
-        axes.plot(self.grid, [b.value(quantity) for b in self.exact], line, color=colour)
+        width = 2.4 if self.method.startswith("hat") else 1.3  # bar often lies on top of hat
+        values = [behaviour.value(quantity) for behaviour in self.exact]
+        axes.plot(self.grid, values, line, color=colour, linewidth=width)
         rows = self.simulated
         x, y = (np.array([row[key] for row in rows]) for key in (self.name, quantity))
         if quantity == "coverage":
@@ -94,7 +109,7 @@ class _Series:
         axes.plot([], [], linestyle=line, label=self.method + ours, **look)
 
 
-def _against_snr(sides: int, runs: dict[str, Any]) -> list[_Series]:
+def _against_snr(sides: int, runs: Runs) -> list[_Series]:
     methods = [method for method in METHODS.values() if method.sides == sides]
     found = []
     for place, method in enumerate(methods):
@@ -105,12 +120,10 @@ def _against_snr(sides: int, runs: dict[str, Any]) -> list[_Series]:
             grid += [_formula(name, s=_PAPER["s"]) for name in _CUTOFFS[sides]]
         least = (least_snr(method, _PAPER) or 0) + 0.005 if method.ours else 0
         grid = [snr for snr in [*grid, least, least + 0.03] if snr >= max(least, 1)]
-        series = _Series(method.name, "snr", grid)
         # Each method has its points at its own values of snr, so that none hides another.
         points = [round(snr + place / len(methods), 3) for snr in range(1, 10)]
         points = [snr for snr in points if snr >= least]
-        series.simulated = simulate(method, **_PAPER, snr=points, **runs)
-        found.append(series)
+        found.append(_Series(method.name, "snr", grid, points, runs))
     return found
 
 
@@ -128,7 +141,7 @@ def _coverage_and_distance(series: Sequence[_Series], sides: int) -> Figure:
     for axes in (whole, near):
         _mark_level(axes)
     for axes in panels:
-        _mark_cutoffs(axes, sides)
+        _mark_cutoffs(axes, sides, 0.93 if axes is near else 0.07)
     _legend(figure, whole)
     return figure
 
@@ -147,7 +160,7 @@ def _sizes(series: Sequence[_Series]) -> Figure:
     return figure
 
 
-def _sensitivity(runs: dict[str, Any]) -> Figure:
+def _sensitivity(runs: Runs) -> Figure:
     figure = new_figure(8, 5.6)
     panels = figure.subplots(2, 2, sharex=True)
     letters = iter("abcd")
@@ -155,9 +168,9 @@ def _sensitivity(runs: dict[str, Any]) -> Figure:
         for place, method in enumerate(("hat", "bar", "sharp")):
             if method == "sharp" and snr < (least_snr(method, _PAPER) or 0):
                 continue
-            series = _Series(method, "alpha_prime", np.linspace(0.001, 0.049, 33).tolist(), snr=snr)
+            grid = np.linspace(0.001, 0.049, 33).tolist()
             points = [round(0.003 + 0.008 * i + 0.002 * place, 3) for i in range(6)]
-            series.simulated = simulate(method, **_PAPER, snr=snr, alpha_prime=points, **runs)
+            series = _Series(method, "alpha_prime", grid, points, runs, snr=snr)
             series.draw(coverage, "coverage")
             series.draw(distance, "distance")
         below = " (below every cutoff)" if snr < (least_snr("sharp", _PAPER) or 0) else ""
@@ -210,13 +223,13 @@ def _mark_level(axes: Axes) -> None:
     axes.axhline(_LEVEL, color=INK, linewidth=0.7, linestyle=(0, (5, 3)), label="nominal 0.95")
 
 
-def _mark_cutoffs(axes: Axes, sides: int) -> None:
+def _mark_cutoffs(axes: Axes, sides: int, height: float = 0.07) -> None:
     axes.set_xlabel("SNR, a/σ")
     axes.grid(axis="y")
     for name, symbol in _CUTOFFS[sides].items():
         snr = _formula(name, _PAPER["s"])
         axes.axvline(snr, color=GREY, linewidth=0.6, linestyle=":")
-        axes.text(snr + 0.08, 0.07, symbol, transform=axes.get_xaxis_transform(), color=INK)
+        axes.text(snr + 0.08, height, symbol, transform=axes.get_xaxis_transform(), color=INK)
 
 
 def _legend(figure: Figure, axes: Axes) -> None:

@@ -22,7 +22,7 @@ from verisci.sparse.counted import Counted
 from verisci.sparse.engine import FIRST_BITS, Engine, ask, to_float
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.operating import catalogue as operating
-from verisci.sparse.risk import largest_distance
+from verisci.sparse.risk import fixed_risk
 from verisci.sparse.setting import SNR, D, K, S, condition, expression, setting_of, use, whole
 from verisci.sparse.sharp import sharp_rule
 from verisci.symbolic.tree import Expr, compare, node, number, substitute
@@ -217,7 +217,7 @@ class Behaviour:
         if quantity == "fpr":
             return _ZERO if oracle else _ONE
         if quantity == "risk":
-            return self._margin if sign(self._margin, self.values) >= 0 else None
+            return node("max", self._margin, 0) if oracle else self._margin
         intervals = (S if quantity == "worst_coverage" else K) if oracle else D
         if quantity == "size":
             return intervals
@@ -242,18 +242,12 @@ class Behaviour:
         return self._computed[at, quantity]
 
     def _fixed_risk(self, quantity: str, at: Point, engine: Engine) -> Value:
-        arithmetic = engine.arithmetic
-        trees = self._threshold or self._margin, self._margin, SNR
-        threshold, margin, snr = (arithmetic.ball(at.value(tree)) for tree in trees)
-        if threshold < margin:
-            risk = at.value(self._margin)
-        else:
-            risk = largest_distance(engine, threshold, [(engine.one, margin)], snr)
-        if arithmetic.sign(risk) == 1:
-            return risk
-        # A mean of 0 has a distance of at most 0, which matters only with a negative margin.
-        null = _ZERO if self.method.needs_support else self._use("distance", theta=_ZERO)
-        return arithmetic.max(risk, at.value(null))
+        assert self._threshold is not None
+        ball = engine.arithmetic.ball
+        threshold, margin, snr = (at.value(tree) for tree in (self._threshold, self._margin, SNR))
+        if ball(threshold) < ball(margin):
+            return margin
+        return fixed_risk(engine, ball(threshold), ball(margin), ball(snr))
 
     def _counted(self, quantity: str, at: Point, engine: Engine) -> Value:
         assert self._threshold is not None

@@ -128,8 +128,9 @@ def _degrees(df: Any) -> float:
 
 def _student(method: Method, df: float, given: dict[str, Any], allow_invalid: bool) -> Calibration:
     if method.name not in _STUDENT:
+        others = " or ".join(_STUDENT)
         raise InputError(
-            f"{method.name} needs known standard errors; with df = {df:g} use {' or '.join(_STUDENT)}"
+            f"{method.name} needs known standard errors; with df = {df:g} use {others}"
         )
     from verisci.sparse.student import student_rule
 

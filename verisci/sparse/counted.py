@@ -118,7 +118,7 @@ class Counted:
         bounds = []
         for j in range(nulls.first + len(nulls.weights)):
             bounds.append(given(j))
-            if bounds[-1].is_zero():
+            if self.arithmetic.sign(bounds[-1]) == 0:
                 break
         falling = list(accumulate(bounds, self.arithmetic.min))[nulls.first :]
         pairs = zip(nulls.weights, falling, strict=False)

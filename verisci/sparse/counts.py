@@ -85,7 +85,7 @@ def _window(engine: Engine, trials: int, mean: Ball) -> Counts:
 
 
 def leaving_each_out(base: Counts, parts: Sequence[tuple[Counts, Counts]]) -> Iterator[Counts]:
-    """For each (whole, reduced) part in turn, the sum of `base`, its reduced and the other wholes."""
+    """For each (whole, reduced) part in turn: `base`, plus its reduced, plus the other wholes."""
     if len(parts) == 1:
         yield base.plus(parts[0][1])
         return

@@ -70,7 +70,7 @@ class Plan(dict[str, Any]):
 
 
 def plan(**parameters: Any) -> Plan:
-    """For d and s, each method's least valid snr; with snr too, the valid methods ranked by risk."""
+    """Each method's least valid snr at d and s; given snr, the valid methods ranked by risk."""
     check_names(parameters, (*_PARAMETERS, "sigma"))
     values = setting_of(parameters, set(_PARAMETERS) - {"snr"})
     if whole(values["d"]) > _MAX_D:

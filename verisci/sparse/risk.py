@@ -21,6 +21,16 @@ def mean_distance(engine: Engine, threshold: Ball, margins: Mixture, theta: Ball
     return sum(terms, engine.zero)
 
 
+def fixed_risk(engine: Engine, threshold: Ball, margin: Ball, snr: Ball) -> Ball:
+    """The risk (1.7) of a one-sided rule whose margin is not random."""
+    margins = [(engine.one, margin)]
+    risk = largest_distance(engine, threshold, margins, snr)
+    # A mean of 0 has a distance below 0, which matters only with a negative margin.
+    if risk > 0:
+        return risk
+    return engine.arithmetic.max(risk, mean_distance(engine, threshold, margins, engine.zero))
+
+
 def largest_distance(engine: Engine, threshold: Ball, margins: Mixture, least: Ball) -> Ball:
     """The supremum of `mean_distance` over θ ≥ `least`.
 

@@ -19,7 +19,7 @@ from verisci.numeric.point import Point
 from verisci.sparse.engine import Engine, ask, float_of
 from verisci.sparse.methods import Method
 from verisci.sparse.operating import catalogue
-from verisci.sparse.risk import largest_distance
+from verisci.sparse.risk import fixed_risk
 from verisci.sparse.search import boundary, least_point
 from verisci.sparse.setting import condition, expression
 from verisci.symbolic.tree import Expr, node, number
@@ -138,8 +138,7 @@ class _Search:
         """For two sides, half of it."""
         if self.method.sides == 2:
             return margin
-        margins = [(arb(1), arb(margin))]
-        return float(largest_distance(self.engine, arb(threshold), margins, ARB.ball(self.snr)))
+        return float(fixed_risk(self.engine, arb(threshold), arb(margin), ARB.ball(self.snr)))
 
     def _risk_of_hat(self) -> float:
         sided = self.method.sided

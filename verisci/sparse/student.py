@@ -44,7 +44,7 @@ def student_rule(method: Method, df: float, given: Mapping[str, Any]) -> tuple[R
 
 
 def least_signal_score(df: float, snr: float, margin: float) -> float:
-    """What snr − margin is with known errors: a signal is below it as rarely as it is overstated."""
+    """The counterpart of snr − margin: a signal falls below it as rarely as t below −margin."""
     snr, excess = min(snr, _HIGHEST_SNR), partial(_excess, df, float(stdtr(df, -margin)))
     return 0.0 if excess(0, snr) > 0 else boundary(lambda t: excess(t, snr), 0, 2 * snr, 1e-9)
 

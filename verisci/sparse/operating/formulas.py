@@ -66,10 +66,12 @@ with evaluate(False):
         summary="Chance that a coordinate is selected by a two-sided set",
     )
 
-    for _suffix, _mark, _kind, _signal, _null, _chance, _delta in (
-        ("", "", "one-sided", signal_coverage, null_coverage, selection_chance, Delta),
-        ("_ts", "TS", "two-sided", signal_coverage_ts, null_coverage_ts, selection_chance_ts, Delta_ts),
-    ):  # fmt: skip
+    for _suffix, _mark, _kind in ("", "", "one-sided"), ("_ts", "TS", "two-sided"):
+        _signal, _null, _chance, _delta = (
+            (signal_coverage_ts, null_coverage_ts, selection_chance_ts, Delta_ts)
+            if _suffix
+            else (signal_coverage, null_coverage, selection_chance, Delta)
+        )
         _coverage = define(
             f"coverage{_suffix}",
             _signal**k * _null ** (d - k),
