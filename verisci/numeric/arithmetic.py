@@ -247,7 +247,7 @@ class Arithmetic(ABC):
             return ZERO
         ball = self.ball(x)
         if name in _EXPONENTIAL and _EXPONENTIAL[name](ball) > MAX_EXPONENTIAL_ARGUMENT:
-            raise LimitError("a value is too large: the limit is exp(1e1000)")
+            raise LimitError("a power is past the limit: its logarithm may be at most 1e1000 in size")
         return self.primitive(name, ball)
 
     def apply(self, name: str, x: Value) -> Value:

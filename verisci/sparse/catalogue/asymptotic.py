@@ -17,6 +17,7 @@ from verisci.sparse.catalogue.notation import (
     s_hat,
     size,
     snr,
+    t,
 )
 from verisci.sparse.catalogue.one_sided import t_fpr
 from verisci.symbolic.sympy_functions import Max, Phi_inv
@@ -37,9 +38,17 @@ with evaluate(False):
     _high = 2 * s / (_level * C.at(alpha_prime=_level))
     _bar_domain = [s < d, alpha_prime < alpha, _nulls >= 1, _signals >= 1]
 
+    z_signal = define(
+        "z_signal",
+        root_two_log(_signals),
+        domain=_signals >= 1,
+        ref="Section 2.2",
+        symbol="z_{s}",
+        summary="The part of kappa_star2 that keeps the signals selected",
+    )
     kappa_star2 = define(
         "kappa_star2",
-        Phi_inv(delta) + root_two_log(_signals),
+        Phi_inv(delta) + z_signal,
         domain=_signals >= 1,
         ref="Section 2.2",
         symbol=r"\kappa^{**}",
@@ -55,7 +64,7 @@ with evaluate(False):
     )
     kappa_bar = define(
         "kappa_bar",
-        root_two_log(_nulls) + root_two_log(_signals),
+        root_two_log(_nulls) + z_signal,
         domain=_bar_domain,
         ref="Section 2.2",
         symbol=r"\bar{\kappa}",
@@ -97,8 +106,14 @@ with evaluate(False):
     )
 
     _large = [s >= 2, d - s >= 2]
-    null_term = 2 * log(d - s) - log(log(d - s)) + C_prime
-    signal_term = 2 * log(s) - log(log(s)) + C_prime
+    tail_square = define(
+        "tail_square",
+        2 * log(t) - log(log(t)) + C_prime,
+        ref="Corollary 8",
+        symbol="q(<t>, <C_prime>)",
+        summary="Square of the quantile at level 1/t, up to a constant",
+    )
+    null_term, signal_term = tail_square.at(t=d - s), tail_square.at(t=s)
     tilde_domain = [*_large, null_term >= 0, signal_term >= 0]
 
     xi = define(

@@ -55,9 +55,16 @@ with evaluate(False):
         symbol=r"t_{\delta}",
         summary="Least threshold with false positive rate 1 − δ",
     )
+    t_hat_high = define(
+        "t_hat_high",
+        Phi_inv(alpha_prime / s) + snr,
+        ref="(2.5)",
+        symbol=r"\hat{t}_{H}",
+        summary="Selection threshold of hat from kappa_star on",
+    )
     t_hat = define(
         "t_hat",
-        Max(Phi_inv(alpha_prime / s) + snr, t_fpr),
+        Max(t_hat_high, t_fpr),
         ref="(2.5)",
         symbol=r"\hat{t}",
         summary="Selection threshold of hat",
@@ -94,7 +101,7 @@ with evaluate(False):
     )
     eta_plus = define(
         "eta_plus",
-        Phi(snr + Phi_inv(alpha_prime / s)),
+        Phi(t_hat_high),
         ref="Theorem 4",
         symbol=r"\eta^{+}",
         summary="True negative rate of hat at high SNR",

@@ -7,7 +7,9 @@ _COUNT, _POSITIVE, _LEVEL = "integers [1, inf)", "(0, inf)", "(0, 1)"
 PARAMETERS = (
     Parameter("d", _COUNT, typical=(10, 1e9), meaning="the number of means"),
     Parameter("s", _COUNT, typical=(1, 1e4), meaning="the most means that are not 0"),
-    Parameter("s_hat", _COUNT, latex=r"\hat{s}", typical=(1, 1e4), meaning="the estimate of s"),
+    Parameter(
+        "s_hat", "[1/2, inf)", latex=r"\hat{s}", typical=(1, 1e4), meaning="the estimate of s"
+    ),
     Parameter("size", _COUNT, latex="|S|", typical=(1, 1e4), meaning="the number selected"),
     Parameter("A", _POSITIVE, typical=(1, 1e3), meaning="the signals in a least favourable θ"),
     Parameter("B", _POSITIVE, typical=(1, 1e3), meaning="the signals raised above a"),

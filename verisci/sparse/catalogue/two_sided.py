@@ -30,9 +30,16 @@ with evaluate(False):
         symbol=r"t_{\delta}^{TS}",
         summary="Least two-sided threshold with false positive rate 1 − δ",
     )
+    t_hat_ts_high = define(
+        "t_hat_ts_high",
+        _missed + snr,
+        ref="(5.1)",
+        symbol=r"\hat{t}_{H}^{TS}",
+        summary="Selection threshold of hat-ts from phi_star on",
+    )
     t_hat_ts = define(
         "t_hat_ts",
-        Max(positive_part(_missed + snr), t_fpr_ts),
+        Max(positive_part(t_hat_ts_high), t_fpr_ts),
         ref="(5.1)",
         symbol=r"\hat{t}^{TS}",
         summary="Selection threshold of hat-ts",
@@ -76,7 +83,7 @@ with evaluate(False):
     )
     eta_ts = define(
         "eta_ts",
-        Phi(snr + _missed),
+        Phi(t_hat_ts_high),
         ref="Section 5",
         symbol=r"\eta",
         summary="Chance that a null stays below the high-SNR threshold of hat-ts",
@@ -117,9 +124,17 @@ with evaluate(False):
     _high = 4 * s / (_level * C.at(s=2 * s, alpha_prime=_level))
     _bar_domain = [s < d, alpha_prime < alpha, _nulls >= 1, _signals >= 1]
 
+    z_signal_ts = define(
+        "z_signal_ts",
+        root_two_log(_signals),
+        domain=_signals >= 1,
+        ref="Appendix A",
+        symbol="z_{s}^{TS}",
+        summary="The part of phi_star2 that keeps the signals selected",
+    )
     phi_star2 = define(
         "phi_star2",
-        _central + root_two_log(_signals),
+        _central + z_signal_ts,
         domain=_signals >= 1,
         ref="Appendix A",
         symbol=r"\phi^{**}",
@@ -135,7 +150,7 @@ with evaluate(False):
     )
     phi_bar = define(
         "phi_bar",
-        root_two_log(_nulls) + root_two_log(_signals),
+        root_two_log(_nulls) + z_signal_ts,
         domain=_bar_domain,
         ref="Appendix A",
         symbol=r"\bar{\phi}",
