@@ -27,7 +27,8 @@ class Near(NamedTuple):
     offset: Ball
 
 
-Value: TypeAlias = "fmpq | Near | Ball"
+# An fmpq, a Near or a Ball.
+Value: TypeAlias = Any
 
 
 class Arithmetic(ABC):
@@ -247,7 +248,7 @@ class Arithmetic(ABC):
             return ZERO
         ball = self.ball(x)
         if name in _EXPONENTIAL and _EXPONENTIAL[name](ball) > MAX_EXPONENTIAL_ARGUMENT:
-            raise LimitError("a power is past the limit: its logarithm may be at most 1e1000 in size")
+            raise LimitError("a power is past the limit: its logarithm may be at most ±1e1000")
         return self.primitive(name, ball)
 
     def apply(self, name: str, x: Value) -> Value:

@@ -52,7 +52,7 @@ class Estimate:
         return Estimate(self.value + other.value, self.error + other.error)
 
     def __sub__(self, other: Any) -> Estimate:
-        return self + -other
+        return self + -Estimate.of(other)
 
     def __mul__(self, other: Any) -> Estimate:
         other = Estimate.of(other)

@@ -18,9 +18,9 @@ def name_to_latex(name: str) -> str:
     """A name of the language, whose characters are only letters, digits and underscores."""
     if name.endswith("_prime"):
         return f"{{{name_to_latex(name.removesuffix('_prime'))}}}'"
-    stem, subscript = re.fullmatch(r"(.*?)(?:_?([0-9]+)|_([A-Za-z]))?", name).group(1), ""  # type: ignore[union-attr]
-    if stem != name:
-        subscript = f"_{{{name[len(stem) :].lstrip('_')}}}"
+    ending = re.search(r"(?:_?[0-9]+|_[A-Za-z])$", name)
+    stem = name[: ending.start()] if ending else name
+    subscript = f"_{{{ending[0].lstrip('_')}}}" if ending else ""
     if stem in _GREEK:
         return f"\\{stem}{subscript}"
     escaped = stem.replace("_", r"\_")

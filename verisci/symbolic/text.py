@@ -30,7 +30,7 @@ def number_text(value: Fraction) -> str:
     digits = written.rstrip("0")
     if not digits:
         return "0"
-    zeros = len(written) - len(digits) - places
+    zeros = len(written) - len(digits) - int(places)
     point = len(digits) + zeros
     if zeros >= _LONGEST_PLAIN or point <= -_LONGEST_PLAIN + 2:
         return f"{sign}{digits[0]}{'.' if digits[1:] else ''}{digits[1:]}e{point - 1}"

@@ -164,7 +164,11 @@ def substitute(root: Expr, values: Mapping[str, Expr]) -> Expr:
 
 def inline(root: Expr) -> Expr:
     """Replace each use of a formula by its body. The value stays; the guards are dropped."""
-    return fold(root, lambda part, args: args[0] if part.op == "call" else part.with_args(args))
+
+    def replace(part: Expr, args: list[Expr]) -> Expr:
+        return args[0] if part.op == "call" else part.with_args(args)
+
+    return fold(root, replace)
 
 
 def _rebuild(rows: list[tuple[str, list[int], Any]]) -> Expr:

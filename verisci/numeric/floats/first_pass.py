@@ -100,7 +100,7 @@ class Plan:
 
 def _tests(value: Expr) -> dict[Expr, Test]:
     """A test for each step whose rounded operands could spoil the value."""
-    tests, relative, absolute = {}, {value}, set()
+    tests, relative, absolute = {}, {value}, set[Expr]()
     for part in reversed(walk(value)):
         if part.op in CONDITION_OPS or not (part in relative or part in absolute):
             continue

@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -52,9 +52,9 @@ class Frame:
 
     def __init__(self, known: Mapping[Expr, Array], shape: tuple[int, ...]) -> None:
         self.known, self.shape = dict(known), shape
-        self._parent: Self | None = None
+        self._parent: Frame | None = None
         self._index: Array = None
-        self._branches: dict[Expr, list[Self]] = {}
+        self._branches: dict[Expr, list[Frame]] = {}
 
     def value(self, tree: Expr) -> Array:
         found = self.known.get(tree)
@@ -110,7 +110,7 @@ class Frame:
         result[then._index], result[otherwise._index] = first, rest
         return result.reshape(self.shape)
 
-    def _child(self, index: Array) -> Self:
+    def _child(self, index: Array) -> Frame:
         child = object.__new__(type(self))
         vars(child).update(vars(self))
         Frame.__init__(child, {}, index.shape)

@@ -51,8 +51,10 @@ def sub(x: Array, y: Array) -> Array:
     return add(x, scale(y, -1))
 
 
-def mul(x: Array, y: Array) -> Array:
-    return pack(x.real * y.real, x.imag + y.imag)
+def _product(mantissa: Array, first: Array, second: Array) -> Array:
+    """Exponents past 2^40 carry rounding errors of their own, which matter if they cancel."""
+    cancels = (np.abs(first) > 2.0**40) & (np.abs(first + second) < np.abs(first) / 1024)
+    return pack(np.where(cancels, np.nan, mantissa), first + second)
 
 
 def _is_tiny(x: Array) -> Array:
@@ -123,8 +125,8 @@ def _extreme(sign: int, x: Array, y: Array) -> Array:
 OPERATIONS: dict[str, Callable[..., Array]] = {
     "add": add,
     "sub": sub,
-    "mul": mul,
-    "div": lambda x, y: pack(x.real / y.real, x.imag - y.imag),
+    "mul": lambda x, y: _product(x.real * y.real, x.imag, y.imag),
+    "div": lambda x, y: _product(x.real / y.real, x.imag, -y.imag),
     "neg": lambda x: scale(x, -1),
     "abs": lambda x: scale(x, np.sign(x.real)),
     "max": partial(_extreme, 1),
