@@ -160,4 +160,4 @@ def test_a_bad_number_of_workers_is_refused(workers):
 def test_a_missing_dask_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"verisci\[dask\]"):
-        list(parallel_map(abs, [1], scheduler="tcp://127.0.0.1:1"))
+        list(parallel_map(abs, [1], scheduler="never used"))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from verisci.errors import InputError, UndecidedError, excerpt
 from verisci.numeric.evaluate import holds, rounded
 from verisci.numeric.rounding import Rounding
+from verisci.parallel import TaskTimedOut, call_with_limit
 from verisci.prove.kernel import Statement, replay
 from verisci.prove.refute import Hunt, Witness, find_inhabitant
 from verisci.prove.result import Result, Sides, point_text
@@ -21,6 +22,7 @@ PROVED = "The kernel replayed a proof for the whole range."
 _FALSEHOOD = "1 < 0"
 _GLANCE = 1500
 _MOST_HINTS = 6
+_GRACE = 0.05
 
 
 class Turn(NamedTuple):
@@ -33,7 +35,7 @@ class Turn(NamedTuple):
 
 
 _TURNS = [
-    Turn(QUICK, 80_000, 0.25, 0.35),
+    Turn(QUICK, 25_000, 0.25, 0.35),
     Turn(STANDARD, 700_000, 0.55, 0.65),
     Turn(THOROUGH, 4_000_000, 0.8, 1.0),
 ]
@@ -45,8 +47,8 @@ def decide(
 ) -> Result:
     """With no `timeout`, work is counted, and all but `seconds` is the same on every machine.
 
-    With one, the clock takes the place of `effort`. It is looked at only between steps: a hard
-    limit needs another process.
+    With one, the clock takes the place of `effort`. The limit is not a hard one: for that, call
+    this in another process.
     """
     if effort not in _EFFORTS:
         raise InputError(f"effort must be one of {', '.join(_EFFORTS)}")
@@ -113,13 +115,22 @@ class _Decision:
     def _prove(self, goal: Statement, turn: Turn) -> tuple[dict[str, Any] | None, Outcome | None]:
         """A certificate only once the kernel has accepted it."""
         try:
-            outcome = search(goal, turn.steps, self._by(turn.proof_by))
+            outcome = self._search(goal, turn)
             if outcome.certificate is not None:
                 replay(outcome.certificate, goal)
+        except TaskTimedOut:
+            return None, self.outcome
         except Exception as error:  # The search is untrusted, and a witness may yet be found.
             self.fault = excerpt(f"{type(error).__name__}: {error}", 160)
             return None, None
         return outcome.certificate, outcome
+
+    def _search(self, goal: Statement, turn: Turn) -> Outcome:
+        """Against the clock it runs apart, so that one long step cannot use up the hunt's time."""
+        deadline, latest = self._by(turn.proof_by), self._by(turn.proof_by + _GRACE)
+        if latest is None:
+            return search(goal, turn.steps)
+        return call_with_limit(latest - time.monotonic(), search, goal, turn.steps, deadline)
 
     def _undecided(self) -> Result:
         reason = "Neither a proof nor a counterexample was found."

@@ -243,7 +243,7 @@ def _point_out(
     places = [ruler.places[i] for ruler, i in zip(rulers, spot, strict=True)]
     label = style.plain(excerpt(label, 70))
     if len(places) == 2:
-        axes[0].plot(*places, "o", color=colour, mec="white", ms=8, label=label, clip_on=False)
+        axes[0].plot(*places, "X", color="white", mec=style.INK, ms=10, label=label, clip_on=False)
         return
     for panel, name in zip(axes, (None, label), strict=True):
         panel.axvline(places[0], color=colour, linestyle="--", linewidth=1, label=name)

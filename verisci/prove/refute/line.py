@@ -71,7 +71,7 @@ class Line:
     def _close_in(self, bracket: list[Sample], measure: Measure) -> Sample:
         """Brent's method, until the least value is plainly positive or its place is pinned down."""
         low, best, high = bracket
-        seen = [(measure.of(s), s.mark.size) for s in bracket if s.reading]
+        seen = [(v, s.mark.size) for s in bracket if (v := measure.of(s)) is not None]
         steps = [high.mark.size - low.mark.size] * 2
         fineness = _TEN ** -(42 + min(self.probe.constant_bits // 6, 600))
         for turn in range(_MOST_STEPS):
@@ -162,7 +162,7 @@ def _is_safe(places: list[fmpq], bracket: list[Sample], measure: Measure) -> boo
     return all(16 * (side - value) * ratio < value for side, ratio in sides if side is not None)
 
 
-def _vertex(seen: list[tuple[arb | None, fmpq]]) -> fmpq | None:
+def _vertex(seen: list[tuple[arb, fmpq]]) -> fmpq | None:
     """The step from the first point to the bottom of the parabola through all three."""
     if len(seen) < 3:
         return None

@@ -30,14 +30,16 @@ class Descent:
         face = self.probe.face
         axes = [Axis(face, r, spot) for r in face.ranges if not r.integer][:_MOST_VARIABLES]
         first = value = self.value(spot)
+        if first is None or value is None:
+            return spot
         for _ in range(_MOST_ITERATIONS):
-            moved = self._step(axes, spot, value) if value is not None and value > 0 else None
+            moved = self._step(axes, spot, value) if value > 0 else None
             if moved is None:
                 break
             before, (spot, value) = value, moved
             if value * 10_001 > before * 10_000 or value * 10**150 < first:
                 break
-        if value is not None and value * 10**40 <= first:
+        if value * 10**40 <= first:
             guesses = {name: closed_form(mark.size, face.claim) for name, mark in spot.items()}
             self.probe.read({name: guesses[name] or mark for name, mark in spot.items()})
         return spot
