@@ -147,6 +147,7 @@ def test_bad_input_names_its_cause(values, error, message):
         "piecewise(1, 1/x > 0, 2)",
         "Phi(Phi_inv(x))",
         "log(x)^0",
+        "loggamma(x - 1/2)",
     ],
 )
 def test_a_step_with_no_value_is_not_hidden_by_later_steps(text):

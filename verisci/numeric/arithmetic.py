@@ -194,6 +194,13 @@ class Arithmetic(ABC):
             return self.plain("acosh", x)
         return self.log(self.add(x, self.sqrt(self.mul(excess, self.add(x, ONE)))))
 
+    def asin(self, x: Value) -> Value:
+        shortfall = self.sub(ONE, self.abs(x))
+        if not self.is_small(shortfall):
+            return self.plain("asin", x)
+        angle = self.plain("asin", self.sqrt(self.mul(HALF, shortfall)))
+        return self.mul(fmpq(self.sign(x)), self.sub(self.pi() / 2, self.mul(TWO, angle)))
+
     def cos(self, x: Value) -> Value:
         return self._even("cos", "sin", -TWO, x)
 

@@ -106,6 +106,10 @@ class _Rewriter:
                 return self._quantile(p)
             case "pow", (a, b) if _is_large(b) and self.less(a, Fraction(1)):
                 return self._positive_base(a, b, node("exp", self.stable(b * node("log", a))), 0)
+            case "loggamma", (a,):
+                # scipy gives a value on the negative side, where the language has none.
+                a = self.stable(a)
+                return _choose(compare(a, ">", 0), node(x.op, a), _ASK_THE_BALLS)
             case "floor" | "ceil", (a,) if a.args:
                 a = self.stable(a)
                 gap = node("min", a - node("floor", a), node("ceil", a) - a)
