@@ -116,6 +116,8 @@ class Sampler:
                 else:
                     mark = self._pick(at, step, cell, choices, boldness + 4 * attempt)
                 longer = at.extended(step.name, mark.tree)
+                if step.snap and (snapped := longer.mark(step.snap)):
+                    longer = at.extended(step.name, cell.at(snapped, 1).tree)
                 if longer.meets(step.conditions):
                     return longer
                 if attempt == 0 and step.cuts:
@@ -136,9 +138,9 @@ class Sampler:
             return cell.at(cell.low, 1)
         side = 1 if choices.side else -1
         if choices.kind >= 24 - boldness - 5 * bool(step.switches):
-            if choices.kind < 24 - boldness or choices.kind % 3 == 0:
+            if choices.kind < 24 - boldness or choices.kind % 2:
                 mark = _special(at, step, cell, choices)
-                if mark and choices.scale == 0:
+                if mark and choices.variant % 3 == 0:
                     return cell.at(mark, side)
                 if mark:
                     return cell.beside(mark, side, choices)
@@ -186,11 +188,11 @@ def _moved(cell: Interval, start: Mark, choices: Choices) -> Mark:
 def _special(at: Partial, step: Step, cell: Interval, choices: Choices) -> Mark | None:
     """A branch point inside the interval."""
     landmarks = step.switches
-    if not landmarks or choices.kind >= 21:
+    if not landmarks or choices.kind % 4 == 3:
         fixed = [Landmark(value, value) for value in _ALWAYS_SPECIAL]
         landmarks = [*step.switches, *step.cuts, *step.edges, *fixed]
     for turn in range(min(len(landmarks), 4)):
-        landmark = landmarks[(choices.variant + turn) % len(landmarks)]
+        landmark = landmarks[(choices.variant // 3 + choices.fine + turn) % len(landmarks)]
         if landmark.root or not turn:
             marks = [m for m in _locate(at, step, cell, landmark) if cell.inside(m.size)]
             if marks:
@@ -208,7 +210,7 @@ def _locate(at: Partial, step: Step, cell: Interval, landmark: Landmark) -> list
 
     probes = sorted({cell.ordinary(_PLAIN).size, *(cell.toward_end(c).size for c in _PROBES)})
     signs = [(size, sign) for size in probes if (sign := order(size)) is not None]
-    found = []
+    found: list[Mark] = []
     for (low, low_sign), (high, high_sign) in pairwise(signs):
         if low_sign != high_sign and len(found) < 2:
             for _ in range(_HALVINGS if low_sign and high_sign else 0):

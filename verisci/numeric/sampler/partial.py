@@ -70,7 +70,7 @@ def _size(at: Point, tree: Expr) -> tuple[fmpq, bool]:
     value = at.value(tree)
     if type(value) is fmpq:
         return value, True
-    centre, ball = value if type(value) is Near else (fmpq(0), value)
+    centre, ball = value if isinstance(value, Near) else (fmpq(0), value)
     if ball.rel_accuracy_bits() >= 100:
         return centre + rational(ball), False
     if at.settle(tree):

@@ -8,8 +8,18 @@ from typing import NamedTuple
 
 from verisci.numeric.sampler.solving import Solution, branch_points, guards, solve
 from verisci.symbolic.ranges import Range
-from verisci.symbolic.tree import RELATIONS, Expr, all_of, compare, conjuncts
+from verisci.symbolic.tree import (
+    RELATIONS,
+    Expr,
+    all_of,
+    compare,
+    conjuncts,
+    node,
+    substitute,
+    variable,
+)
 
+_NEAREST = "#"
 _MOST_IMPLIED = 6
 _MOST_BRANCHES = 200
 
@@ -31,7 +41,7 @@ class Step:
     """One variable. `conditions` are those in which it is the last to be drawn.
 
     `cuts` come from the conditions that give no bound, `switches` from changes of branch and
-    `edges` from the ends of domains.
+    `edges` from the ends of domains. `snap` moves a value to where, say, twice it is whole.
     """
 
     name: str
@@ -42,6 +52,7 @@ class Step:
     cuts: list[Landmark] = field(default_factory=list)
     switches: list[Landmark] = field(default_factory=list)
     edges: list[Landmark] = field(default_factory=list)
+    snap: Expr | None = None
 
 
 def plan(
@@ -108,7 +119,11 @@ def _suits(allowed: Range, switches: list[Expr], positive: Collection[str]) -> F
 
 def _add_condition(step: Step, condition: Expr, positive: Collection[str]) -> None:
     if condition.op == "integer":
-        step.integer |= condition.args[0].op == "var"
+        (whole,) = condition.args
+        if whole.op == "var":
+            step.integer = True
+        elif found := solve(compare(whole, "==", variable(_NEAREST)), step.name, positive):
+            step.snap = substitute(found.roots[0], {_NEAREST: node("ceil", whole)})
     elif condition.op != "compare":
         for part in condition.args:
             for relation in conjuncts(part):

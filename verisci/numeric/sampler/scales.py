@@ -154,6 +154,8 @@ class Interval:
         if end is not None:
             if end.closed and choices.variant % 3 == 0:
                 return self.at(end, inward)
+            if self.reach.doubles and end.size and choices.variant % 12 == 0:
+                return as_double(end.size, inward)
             return self.beside(end, inward, choices)
         anchor = self.low or self.high or Mark.of(fmpq(0))
         decades = self.reach.decades
@@ -225,7 +227,7 @@ class Interval:
             offset = room / 2
         target = anchor.size + side * offset
         if self.reach.doubles or abs(anchor.size) < offset * _TEN**_LONGEST_DECIMAL:
-            found = self._rounded(target, offset / 2, choices)
+            found = self._rounded(target, offset, choices)
             if self.reach.doubles and not self.integer and side * (found.size - anchor.size) <= 0:
                 return as_double(anchor.size, side)
             return found

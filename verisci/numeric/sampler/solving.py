@@ -53,9 +53,11 @@ def _undo(
     """The operands at which the node takes a given value, and its slope's sign where known."""
     op, other = part.op, part.args[index - 1]
     if op == "add":
-        return lambda y: [y - other], 1
+        return lambda y: [-other if y is _ZERO else y - other], 1
+    if op == "sub" and index:
+        return lambda y: [other if y is _ZERO else other - y], -1
     if op == "sub":
-        return (lambda y: [other - y], -1) if index else (lambda y: [y + other], 1)
+        return lambda y: [other if y is _ZERO else y + other], 1
     if op == "neg":
         return lambda y: [-y], -1
     if op == "mul":
@@ -71,7 +73,7 @@ def _undo(
     if op == "sqrt":
         return lambda y: [y * y], 0
     if op == "abs":
-        return lambda y: [y, -y], 0
+        return lambda y: [y] if y is _ZERO else [y, -y], 0
     if op in ("min", "max", "floor", "ceil"):
         return lambda y: [y], 0
     if op in _INVERSES:
