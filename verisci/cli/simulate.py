@@ -43,7 +43,8 @@ def command(words: tuple[str, ...], covariance: str | None, output: Output, **op
     check_names(values)
     refuse_overwriting(covariance, output.path)
     matrix = None if covariance is None else _read_matrix(covariance)
-    rows = simulate(methods, covariance=matrix, **options, **values)
+    options.update(values, covariance=matrix)
+    rows = simulate(methods, **options)
     write_compactly(rows, output)
 
 

@@ -40,7 +40,7 @@ CAPTIONS = {
     "two-sided": f"Coverage and length of the two-sided sets. {_SETTING}",
     "phase-diagram": "Where no set is valid, and each cutoff. d = 1000, α = 0.05, δ = 0.7.",
 }
-_PAPER = {"d": 1000, "s": 100}
+_PAPER: dict[str, Any] = {"d": 1000, "s": 100}
 _LEVEL, _Z95 = 0.95, 1.959964
 _LOOKS = {
     "hat": (BLUE, "o", "-"),
@@ -87,10 +87,12 @@ class _Series:
         **fixed: Any,
     ) -> None:
         self.method, self.name, self.grid = method, name, sorted(grid)
-        self.exact = [Behaviour(method, **_PAPER, **fixed, **{name: x}) for x in self.grid]
-        self.simulated = [
-            simulate(method, **_PAPER, **fixed, **{name: x}, **next(runs))[0] for x in points
-        ]
+
+        def at(x: float) -> dict[str, Any]:
+            return {**_PAPER, **fixed, name: x}
+
+        self.exact = [Behaviour(method, **at(x)) for x in self.grid]
+        self.simulated = [simulate(method, **at(x), **next(runs))[0] for x in points]
 
     def draw(self, axes: Axes, quantity: str) -> None:
         colour, marker, line = _LOOKS[self.method.removesuffix("-ts")]

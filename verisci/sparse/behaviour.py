@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from typing import Any, TypeVar
@@ -66,6 +66,7 @@ class Behaviour:
         idle = {"s", "snr"} - set(method.parameters) if method.threshold is None else ()
         unused = dict.fromkeys(idle, 1)
         self._placed = theta is not None or "snr" in parameters
+        self.signals: dict[Expr, int]
         if theta is None:
             self.values = setting_of(unused | parameters, needed)
             self.signals = {SNR: k} if (k := whole(self.values["k"])) else {}
@@ -274,7 +275,7 @@ def _combined(op: str, parts: list[Expr]) -> Expr:
 
 
 def _at_vector(
-    theta: Any, given: dict[str, Any], unused: dict[str, int], needed: Iterable[str]
+    theta: Any, given: dict[str, Any], unused: dict[str, int], needed: Collection[str]
 ) -> tuple[dict[str, Expr], dict[Expr, int]]:
     """The setting and the signals of a vector, whose own d, k, s and snr stand where not given."""
     from verisci.sparse.arrays import vector_of

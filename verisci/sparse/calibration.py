@@ -15,7 +15,7 @@ from verisci.sparse.engine import float_of
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.rule import Rule
 from verisci.sparse.setting import condition, plain_values, setting_of
-from verisci.sparse.validity import least_snr, round_up
+from verisci.sparse.validity import is_shown_valid, least_snr, round_up
 
 _STUDENT = ("hat-ts", "bonferroni-ts")
 _SIMPLE = (int, float, str, type(None))
@@ -94,7 +94,8 @@ def _calibrate(name: str | Method, allow_invalid: bool, df: Any, **given: Any) -
     if (df := _degrees(df)) < math.inf:
         return _student(method, df, parameters, allow_invalid)
     if "snr" not in used:
-        rule = Rule.of(Behaviour(method, **{"s": 1, **values, "snr": 1}))
+        values |= {"s": values.get("s", 1), "snr": 1}  # the rule is the same at any snr
+        rule = Rule.of(Behaviour(method, **values))
         return Calibration(rule, parameters, method.finite_sample, method.finite_sample or None)
     try:
         above = _meets_cutoff(method, values)
@@ -107,7 +108,7 @@ def _calibrate(name: str | Method, allow_invalid: bool, df: Any, **given: Any) -
     except DomainError as error:
         cure = "hat" if method.sides == 1 else "hat-ts"
         raise DomainError(f"{method.name} has no value here: {error}; use {cure}") from None
-    valid = behaviour.guaranteed or (not method.finite_sample and behaviour.valid)
+    valid = behaviour.guaranteed or (not method.finite_sample and is_shown_valid(behaviour))
     if not (above and valid) and not allow_invalid:
         raise _refusal(behaviour, above)
     return Calibration(rule, parameters, behaviour.guaranteed, valid)
@@ -148,7 +149,7 @@ def _refusal(behaviour: Behaviour, above_cutoff: bool) -> InputError:
     given = plain_values({name: values[name] for name in ("d", "s", "snr", "alpha")})
     place = f"d = {given['d']}, s = {given['s']}"
     if above_cutoff:
-        coverage = f"{-round_up(-behaviour.value('worst_coverage'), 6):g}"
+        coverage = f"{-round_up(-behaviour.value('worst_coverage') * (1 - 1e-15), 6):g}"
         if given["alpha"] < 1e-4 and (missed := behaviour.value("worst_noncoverage")) < 0.5:
             coverage = f"1 - {round_up(missed, 6):g}"
         cause = (

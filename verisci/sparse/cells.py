@@ -9,11 +9,10 @@ from verisci.rows import Column, Rows, columns_for
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.methods import METHODS, Method, method_named
 from verisci.sparse.operating import catalogue
-from verisci.sparse.setting import check_names
-from verisci.symbolic.tree import Expr
+from verisci.sparse.setting import Setting, check_names
 
 Methods = str | Method | Iterable[str | Method]
-Cell = tuple[Method, dict[str, Expr]]
+Cell = tuple[Method, Setting]
 Row = dict[str, Any]
 MAX_POINTS = 100_000
 _OF_VECTOR = ("d", "s", "snr", "k")

@@ -134,7 +134,7 @@ class Counted:
             parts.append(
                 (others.plus(binomial(engine, 1, chance)) if signals[1:] else others, others)
             )
-        each = zip(signals, leaving_each_out(self._nulls(self.d - k), parts), strict=True)
+        each = zip(signals, leaving_each_out(engine, self._nulls(self.d - k), parts), strict=True)
         terms = (self._distance(others, theta) * count for (theta, count), others in each)
         return sum(terms, engine.zero) / k
 

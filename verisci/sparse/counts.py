@@ -36,6 +36,13 @@ class Counts(NamedTuple):
             self.first + other.first, weights, self.lost + other.lost, self.spread + other.spread
         )
 
+    def trimmed(self, engine: Engine) -> Counts:
+        """Without the counts at either end that are too unlikely to matter."""
+        likely = [i for i, weight in enumerate(self.weights) if not weight < engine.tolerance]
+        start, stop = likely[0], likely[-1] + 1
+        lost = sum(self.weights[:start] + self.weights[stop:], self.lost)
+        return Counts(self.first + start, self.weights[start:stop], lost, self.spread)
+
 
 def certain(engine: Engine, count: int) -> Counts:
     return Counts(count, [engine.one], engine.zero)
@@ -63,7 +70,8 @@ def binomial(engine: Engine, trials: int, chance: Value) -> Counts:
 
 def _side(engine: Engine, ratios: Iterator[Ball]) -> tuple[list[Ball], Ball]:
     """Running products of falling ratios, and a geometric bound on those left out."""
-    terms, term = [], engine.one
+    terms: list[Ball] = []
+    term = engine.one
     for ratio in ratios:
         term = term * ratio
         if term < engine.tolerance and ratio < 1:
@@ -84,7 +92,9 @@ def _window(engine: Engine, trials: int, mean: Ball) -> Counts:
     return Counts(first, [engine.between(engine.one - lost, engine.one)], lost, last - first)
 
 
-def leaving_each_out(base: Counts, parts: Sequence[tuple[Counts, Counts]]) -> Iterator[Counts]:
+def leaving_each_out(
+    engine: Engine, base: Counts, parts: Sequence[tuple[Counts, Counts]]
+) -> Iterator[Counts]:
     """For each (whole, reduced) part in turn: `base`, plus its reduced, plus the other wholes."""
     if len(parts) == 1:
         yield base.plus(parts[0][1])
@@ -93,5 +103,5 @@ def leaving_each_out(base: Counts, parts: Sequence[tuple[Counts, Counts]]) -> It
     for half, other in (halves, halves[::-1]):
         rest = base
         for whole, _ in other:
-            rest = rest.plus(whole)
-        yield from leaving_each_out(rest, half)
+            rest = rest.plus(whole).trimmed(engine)
+        yield from leaving_each_out(engine, rest, half)

@@ -7,14 +7,13 @@ from verisci.rows import Column, Rows
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.calibration import calibrate
 from verisci.sparse.methods import METHODS, Method
-from verisci.sparse.setting import check_names, plain_values, setting_of, whole
+from verisci.sparse.setting import Setting, check_names, plain_values, setting_of, whole
 from verisci.sparse.validity import round_up, valid_snrs
-from verisci.symbolic.tree import Expr
 
 _PARAMETERS = ("d", "s", "snr", "alpha", "alpha_prime", "delta")
 _MAX_D = 10**300
 _SIDES = {1: "one-sided", 2: "two-sided"}
-_RANKED = (
+_RANKED: tuple[str | Column, ...] = (
     "method",
     *(Column(name, shown=".4f") for name in ("threshold", "margin", "risk")),
     Column("saving", shown=".1%"),
@@ -95,7 +94,7 @@ def plan(**parameters: Any) -> Plan:
     return found
 
 
-def _is_accepted(method: Method, values: dict[str, Expr]) -> bool:
+def _is_accepted(method: Method, values: Setting) -> bool:
     try:
         calibrate(method, **values)
     except InputError:
@@ -103,7 +102,7 @@ def _is_accepted(method: Method, values: dict[str, Expr]) -> bool:
     return True
 
 
-def _entry(method: Method, values: dict[str, Expr]) -> dict[str, Any]:
+def _entry(method: Method, values: Setting) -> dict[str, Any]:
     behaviour = Behaviour(method, **values)
     names = ("threshold", "margin", "risk", "size", "worst_coverage")
     row = {name: behaviour.value(name) if behaviour.has(name) else None for name in names}

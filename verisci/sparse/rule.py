@@ -50,8 +50,11 @@ class Rule:
             return self.margins
         if isinstance(count, int):
             return _margin_at(self.margins, count)
-        counts, places = np.unique(count, return_inverse=True)
-        return np.array([_margin_at(self.margins, n) for n in counts.tolist()], float)[places]
+        least = int(count.min(initial=count.max(initial=0)))
+        table = np.bincount(count.reshape(-1) - least).astype(float)
+        for offset in table.nonzero()[0].tolist():
+            table[offset] = _margin_at(self.margins, least + offset)
+        return table[count - least]
 
     def lower(self, x: Floats, reach: Any) -> Floats:
         """The lower bound of a selected coordinate, `reach` being the margin times σ."""

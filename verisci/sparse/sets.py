@@ -46,6 +46,8 @@ def confidence_set(
     data = array_of(x, "x")
     if not data.ndim or not data.shape[-1]:
         raise InputError(f"x must be a vector or a batch of vectors, but has shape {data.shape}")
+    if hasattr(x, "columns") and data.shape[-1] == 1:
+        raise InputError("x is a table of one column, so each row would be a set; pass the column")
     d, scale = data.shape[-1], scale_of(sigma, data.shape)
     known = None
     if method_named(method).needs_support:

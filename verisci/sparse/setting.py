@@ -1,59 +1,72 @@
 """Checked, exact values of the parameters, and the formulas that a method makes of them."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 from verisci.errors import InputError, excerpt, suggestion
 from verisci.numeric.binding import bind
 from verisci.numeric.catalogue import Catalogue
 from verisci.numeric.evaluate import Values, holds, rounded, settle
+from verisci.numeric.point import Point
 from verisci.numeric.rounding import Rounding
 from verisci.sparse.engine import float_of
 from verisci.sparse.operating import catalogue as operating
 from verisci.symbolic.parser import parse_condition, parse_expression
 from verisci.symbolic.tree import Expr, all_of, compare, number, variable
 
+# A constant tree for each name. Typed loosely, so that it can be passed on as keywords.
+Setting = dict[str, Any]
 NAMES = ("d", "s", "snr", "k", "alpha", "alpha_prime", "delta", "sigma")
 _VARIABLES = (*NAMES, "size", "s_hat", "theta", "threshold", "margin")
+D, S, SNR, K = map(variable, NAMES[:4])
 _COUNTS = ("d", "s", "k")
 _ORDER = (("s", "<=", "d"), ("k", "<=", "d"), ("alpha_prime", "<", "alpha"))
 
 
-def check_names(names: Iterable[str], known: Iterable[str] = NAMES) -> None:
+def check_names(names: Iterable[str], known: Collection[str] = NAMES) -> None:
     for name in names:
         if name not in known:
             hint = suggestion(name, known) or f"; the parameters are {', '.join(known)}"
             raise InputError(f"there is no parameter {excerpt(name)}{hint}")
 
 
-def setting_of(given: Mapping[str, Any], needed: Iterable[str]) -> dict[str, Expr]:
+def setting_of(given: Mapping[str, Any], needed: Collection[str]) -> Setting:
     """A constant tree for each given or needed name. None stands for a value not given."""
     given = {name: value for name, value in given.items() if value is not None}
     check_names(given)
-    names = [name for name in NAMES if name in given or name in needed]
-    ranges = {name: operating.parameters[name].range for name in names}
-    values = bind(all_of(r.condition for r in ranges.values()), given, operating)
-    for name, allowed in ranges.items():
-        if not _holds(allowed.condition, values[name], name):
-            raise InputError(f"{name} must lie in {allowed.interval}, but is {shown(values[name])}")
+    names = tuple(name for name in NAMES if name in given or name in needed)
+    values = bind(_ranges(*names), given, operating)
+    for name in names:
+        if not _in_range(name, values[name]):
+            need = operating.parameters[name].interval.replace("integers", "a whole number in")
+            need = need if name in _COUNTS else f"in {need}"
+            raise InputError(f"{name} must be {need}, but is {_shown(values[name])}")
     for name in _COUNTS:
         if name in values:
             values[name] = number(whole(values[name]))
     for left, relation, right in _ORDER:
-        if {left, right} <= values.keys() and not holds(
-            compare(values[left], relation, values[right])
-        ):
+        if {left, right} <= values.keys() and not _ordered(values[left], relation, values[right]):
             raise InputError(
                 f"{left} must be {'at most' if relation == '<=' else 'less than'} {right}, "
-                f"but {left} = {shown(values[left])} and {right} = {shown(values[right])}"
+                f"but {left} = {_shown(values[left])} and {right} = {_shown(values[right])}"
             )
     return values
 
 
+@cache
+def _ranges(*names: str) -> Expr:
+    return all_of(operating.parameters[name].range.condition for name in names)
+
+
 @lru_cache(maxsize=1024)
-def _holds(condition: Expr, value: Expr, name: str) -> bool:
-    return holds(condition, {name: value})
+def _in_range(name: str, value: Expr) -> bool:
+    return holds(_ranges(name), {name: value})
+
+
+@lru_cache(maxsize=1024)
+def _ordered(left: Expr, relation: str, right: Expr) -> bool:
+    return holds(compare(left, relation, right))
 
 
 def whole(tree: Expr) -> int:
@@ -61,16 +74,16 @@ def whole(tree: Expr) -> int:
     if tree.op == "num":
         return int(tree.value)
 
-    def question(at: Any) -> int:
+    def question(at: Point) -> int:
         at.settle(tree)
         return int(at.arithmetic.floor(at.value(tree)).p)
 
     return settle(question, tree)
 
 
-def shown(tree: Expr, values: Values | None = None) -> str:
+def _shown(tree: Expr) -> str:
     """A value for a message, with enough digits to tell it from its neighbours."""
-    return rounded(tree, values or {}, Rounding(15)).short
+    return rounded(tree, {}, Rounding(15)).short
 
 
 def expression(text: str, catalogue: Catalogue = operating) -> Expr:
@@ -97,10 +110,7 @@ def use(formula: Any, **arguments: Expr) -> Expr:
     return formula.use(arguments)  # type: ignore[no-any-return]
 
 
-D, S, SNR, K = map(variable, ("d", "s", "snr", "k"))
-
-
-def plain_values(values: Values) -> dict[str, int | float]:
+def plain_values(values: Values) -> dict[str, Any]:
     """For showing: counts as integers and the rest as floats."""
     return {
         name: whole(tree) if name in _COUNTS else float_of(tree, {})

@@ -6,7 +6,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial, reduce
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,15 +81,12 @@ def simulate(
 
 
 def _whole(value: Any, name: str, least: int) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Real)
-        or not (value >= least and value % 1 == 0)
-    ):
+    is_number = isinstance(value, int | float | np.integer | np.floating)
+    if isinstance(value, bool) or not (is_number and least <= value < math.inf and value % 1 == 0):
         raise InputError(
             f"{name} must be a whole number of at least {least}, not {excerpt(repr(value))}"
         )
-    return int(value)  # type: ignore[call-overload, no-any-return]
+    return int(value)
 
 
 def _trial(behaviour: Behaviour, noise: Noise, vector: Floats | None) -> Trial:

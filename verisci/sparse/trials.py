@@ -35,11 +35,15 @@ def outcomes(
         for mean, sharing_means in groupby(sharing_support, lambda trial: trial.mean):
             means = np.array([mean]) if theta is None else theta[theta != 0] * mean
             data = _Values(signals.values + means)
+            summary = (means.min(), means.mean()) if k else (0, 0)
             for trial in sharing_means:
-                yield _measure(trial.rule, means, data, signals, nulls)
+                yield _measure(trial.rule, summary, data, signals, nulls)
 
 
-def _measure(rule: Rule, means: Floats, data: _Values, errors: _Values, nulls: _Values) -> Floats:
+def _measure(
+    rule: Rule, means: tuple[float, float], data: _Values, errors: _Values, nulls: _Values
+) -> Floats:
+    """`means` holds the least and the average of the means that are not 0."""
     out = np.empty((4, len(data.values)))
     k, one_sided = data.width, rule.method.sides == 1
     hits = data.count(rule)
@@ -48,15 +52,15 @@ def _measure(rule: Rule, means: Floats, data: _Values, errors: _Values, nulls: _
     # An interval moves with its mean, so the largest error decides whether all of them cover.
     covered = (hits == k) & (rule.lower(errors.largest(rule), margin) <= 0)
     covered &= (false == 0) | (rule.lower(nulls.largest(rule), margin) <= 0)
-    out[0] = covered & (not (one_sided and k and means.min() < 0))
+    out[0] = covered & (not (one_sided and means[0] < 0))
     out[1], out[2] = false, hits + false
     if not k:
         out[3] = 0
     elif one_sided:
-        lower = rule.lower(data.values, np.reshape(margin, (-1, 1)))
-        if np.min(hits) < k and rule.cut() > np.min(margin):
+        lower = rule.lower(data.values, margin if isinstance(margin, float) else margin[:, None])
+        if not isinstance(hits, int) and np.any(rule.cut() > margin):
             lower *= rule.selects(data.values)
-        out[3] = means.mean() - lower.sum(axis=1) / k
+        out[3] = means[1] - lower.sum(axis=1) / k
     else:
         out[3] = 2 * margin * hits / k
     return out
@@ -74,6 +78,10 @@ class _Values:
     def _least(self) -> Floats:
         return self.values.min(axis=1, initial=np.inf)  # type: ignore[no-any-return]
 
+    @cached_property
+    def _least_of_all(self) -> float:
+        return float(self._least.min())
+
     def largest(self, rule: Rule) -> Floats:
         """The highest score of each run."""
         sides = rule.method.sides
@@ -84,7 +92,7 @@ class _Values:
 
     def count(self, rule: Rule) -> Any:
         """The number that a rule selects in each run; one integer if it is sure to take all."""
-        if rule.threshold is None or self._least.min() >= rule.cut():
+        if rule.threshold is None or self._least_of_all >= rule.cut():
             return self.width
         key = rule.method.sides, rule.cut()
         if key not in self._counts:

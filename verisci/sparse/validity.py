@@ -6,19 +6,28 @@ from decimal import ROUND_CEILING, Context, Decimal
 from functools import cache
 from typing import Any
 
+from verisci.errors import UndecidedError
+from verisci.numeric.binding import exact_tree
 from verisci.numeric.evaluate import rounded
 from verisci.numeric.rounding import Rounding
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.engine import float_of
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.search import boundary
-from verisci.sparse.setting import expression, setting_of
-from verisci.symbolic.tree import Expr, number
+from verisci.sparse.setting import Setting, expression, setting_of
+from verisci.symbolic.tree import Expr
 
 _DIGITS = 12
 _TINY = 1e-9
 # Far enough above any threshold that no signal is missed, for d up to 1e1000000.
 _FAR = 1e4
+
+
+def is_shown_valid(behaviour: Behaviour) -> bool:
+    try:
+        return behaviour.valid
+    except UndecidedError:
+        return False
 
 
 def least_snr(method: str | Method, given: Mapping[str, Any], start: float = 0) -> float | None:
@@ -42,12 +51,14 @@ def valid_snrs(method: str | Method, given: Mapping[str, Any]) -> list[tuple[flo
 
     @cache
     def excess(snr: float) -> float:
-        at = values | {"snr": number(Decimal(snr))}  # type: ignore[arg-type]
+        """At most 0 exactly where the method is shown to be valid."""
+        at: Setting = values | {"snr": exact_tree("snr", snr)}
         if method.ours:
             return float_of(expression(f"log({method.sided('support_miss')}/alpha)"), at)
         behaviour = Behaviour(method, **at)
-        miss = behaviour.ball("worst_noncoverage", 45)
-        return float(miss.log()) - float_of(expression("log(alpha)"), at)
+        missed = float(behaviour.ball("worst_noncoverage", 45).log())
+        size = max(abs(missed - float_of(expression("log(alpha)"), at)), 1e-15)
+        return -size if is_shown_valid(behaviour) else size
 
     switch = _value_up(method.switch, values) if method.switch else 0.0
     stretches = [(start, switch), (switch, math.inf)] if switch > start else [(start, math.inf)]
