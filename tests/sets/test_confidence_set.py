@@ -183,3 +183,9 @@ def test_contradictions(df):
     if df == np.inf:
         assert "lie below 0" in verdict(-X, "hat", **SPACE)
         assert verdict(X, "hat", **SPACE) is None
+
+
+def test_validity_too_close_to_call_counts_as_not_shown():
+    assert confidence_set([1.0], "plugin", s=1, snr=1000, allow_invalid=True).valid is False
+    with pytest.raises(InputError, match="No snr will do"):
+        confidence_set([1.0], "plugin", s=1, snr=1000)

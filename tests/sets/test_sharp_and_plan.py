@@ -76,3 +76,9 @@ def test_each_least_snr_works_as_printed(d, s, alpha):
 def test_below_every_cutoff_only_the_classical_sets_remain():
     plan = verisci.plan(d=1000, s=100, snr=2)
     assert plan["shortest"] == {"one-sided": "bonferroni", "two-sided": "sidak-ts"}
+
+
+def test_sharp_matches_hat_where_hat_is_best():
+    space = {"d": 1, "s": 1, "alpha": 1e-6, "delta": 0.995, "snr": "kappa_star"}
+    sharp, hat = (Behaviour(method, **space).value("risk") for method in ("sharp", "hat"))
+    assert sharp == approx(hat, rel=1e-9)

@@ -144,7 +144,8 @@ class _Search:
         sided = self.method.sided
         rule = [self.at.value(expression(sided(name))) for name in ("t_hat", "u_hat")]
         threshold, margin = (float(ARB.ball(value)) for value in rule)
-        if threshold <= self.lowest and self._excess(threshold, margin) > 0:
+        # At d = 1 hat spends all of alpha, and rounding must not make it look invalid.
+        if threshold <= self.lowest and self._excess(threshold, margin) > 1e-9:
             return math.inf
         risk = self._risk(threshold, margin)
         return risk - 1e-8 * abs(risk)
