@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from hypothesis import find, given, settings
+from scipy.special import ndtri
 
 from verisci import InputError, formulas
 from verisci.testing import strategies
@@ -13,7 +14,7 @@ few = settings(max_examples=25)
 def test_parameters_meet_domain_and_hypotheses(p):
     assert type(p["d"]) is int
     assert p["s"] <= p["d"] <= 10**6
-    assert formulas.u_hat.evaluate(10, **p) == pytest.approx(formulas.u_hat(**p), rel=1e-6)
+    assert p["snr"] >= ndtri(p["delta"]) - ndtri(p["alpha_prime"] / p["s"])
 
 
 @pytest.mark.parametrize("regime", ["low", "high", "high-only", "below"])
@@ -22,9 +23,8 @@ def test_settings_lie_in_their_regime(regime):
     @given(strategies.settings("hat", regime))
     def test(p):
         star, hat = formulas.kappa_star.evaluate(30, **p), formulas.kappa_hat.evaluate(30, **p)
-        snr, slack = p["snr"], 1e-14 * (1 + p["snr"])
-        assert (snr < star + slack) if regime == "below" else (snr > star - slack)
-        assert (snr > hat - slack) if "high" in regime else (snr < hat + slack)
+        assert (p["snr"] < star) == (regime == "below")
+        assert (p["snr"] >= hat) == ("high" in regime)
         assert regime != "high-only" or star > hat
 
     test()

@@ -98,7 +98,6 @@ def held_at_defaults(
     return held
 
 
-def domain_of(formula: Formula, over: Texts = (), given: Texts = (), *more: Expr) -> Domain:
-    narrowed = narrowing(formula.parameter_names, over, given, formula.catalogue)
-    conditions = [formula.conditions, formula.hypotheses, *narrowed, *more]
+def domain_of(formula: Formula, narrowed: Iterable[Expr] = ()) -> Domain:
+    conditions = [formula.conditions, formula.hypotheses, *narrowed]
     return Domain(formula.parameters, conditions, [formula.body])

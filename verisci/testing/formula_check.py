@@ -23,7 +23,7 @@ from verisci.testing.calling import (
     described,
     in_unit_interval,
 )
-from verisci.testing.domains import Domain, Texts, domain_of, formula_named, held_at_defaults
+from verisci.testing.domains import Texts, domain_of, formula_named, held_at_defaults, narrowing
 from verisci.testing.shrinking import Numbers, shrink
 
 _DOUBLE_DIGITS = 16
@@ -68,11 +68,13 @@ def check_formula(
     in_unit_interval(tolerance=tolerance)
     subject = Subject(function, formula.parameter_names)
     held = held_at_defaults(formula.parameters, subject.takes, subject.name)
-    domain = domain_of(formula, over, given, *held)
-    drawn = list(formula_cases(formula, domain, cases, seed, tolerance))
+    narrowed = (*narrowing(formula.parameter_names, over, given, formula.catalogue), *held)
+    drawn = formula_cases(formula, narrowed, cases, seed, tolerance)
     failures = [(v, found) for v, expected in drawn if (found := _compare(subject, v, expected))]
     if not failures:
         return FormulaReport(formula.name, len(drawn))
+
+    domain = domain_of(formula, narrowed)
 
     def fails(values: Numbers) -> _Failure | None:
         expected = _expected(formula, values, tolerance) if values in domain else None
@@ -91,16 +93,18 @@ def check_formula(
     raise Mismatch("\n".join(lines), values) from failure.cause
 
 
+@lru_cache(maxsize=16)
 def formula_cases(
     formula: Formula,
-    domain: Domain,
+    narrowed: tuple[Expr, ...],
     count: int,
     seed: int,
     tolerance: float = STEP_ERROR,
     *,
     binary: bool = False,
-) -> Iterator[tuple[Numbers, Reference]]:
+) -> list[tuple[Numbers, Reference]]:
     """Up to so many distinct inputs at which float64 code can be held to a value."""
+    domain = domain_of(formula, narrowed)
     scales = [p.name for p in formula.parameters if p.range.upper is None and not p.range.integer]
 
     def usable() -> Iterator[tuple[Numbers, Reference]]:
@@ -111,15 +115,13 @@ def formula_cases(
                 if expected:
                     yield values, expected
 
-    found = islice(usable(), count)
-    first = next(found, None)
-    if first is None:
+    found = list(islice(usable(), count))
+    if not found:
         raise InputError(
             f"found no float64 input at which to test {formula.name}; "
             "check that its domain and the conditions given can all hold"
         )
-    yield first
-    yield from found
+    return found
 
 
 def _expected(
@@ -137,8 +139,8 @@ def _compare(subject: Subject, values: Numbers, expected: Reference) -> _Failure
     wanted = f"expected {expected.value!r}"
     try:
         answer = subject(values)
-        if isinstance(answer, np.ndarray) and answer.shape == ():
-            answer = answer[()]
+        if isinstance(answer, np.ndarray) and answer.size == 1:
+            answer = answer.item()
         if isinstance(answer, bool) or not isinstance(answer, numbers.Real):
             return _Failure(f"got {excerpt(repr(answer))}, which is not one real number", 0)
         got = float(answer)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from verisci.errors import InputError
 from verisci.numeric.sampler import Reach
-from verisci.sparse.methods import Method
+from verisci.sparse.methods import METHODS, Method
 from verisci.sparse.operating import catalogue
 from verisci.sparse.setting import condition, expression
 from verisci.symbolic.tree import Expr
@@ -53,8 +53,11 @@ def regimes_of(method: Method) -> dict[str, list[str]]:
         "low": [method.condition, f"snr < {switch}"],
         "high": [method.condition, f"snr >= {switch}"],
     }
-    if not method.ours and method.cutoff:
-        found["high-only"] = [method.condition, f"{method.cutoff} > {switch}"]
+    if method in METHODS.values() and not method.ours:
+        # The cutoff lies above the switch, said in a form that can be solved for delta.
+        rival = "t_bar{}_high" if method.switch else "u_hat{}_low"
+        strict_delta = f"{method.sided('t_fpr')} > {rival.format(method.sided(''))}"
+        found["high-only"] = [method.condition, strict_delta]
         found["below"] = [f"snr < {method.cutoff}", f"snr < {switch}"]
     return found
 

@@ -9,15 +9,18 @@ from hypothesis import strategies as st
 from verisci.errors import InputError
 from verisci.numeric.catalogue import Catalogue
 from verisci.numeric.formula import Formula
-from verisci.numeric.sampler import Reach
-from verisci.numeric.sampler.strategy import point_strategy
+from verisci.numeric.sampler import Choose, Reach
+from verisci.numeric.sampler.strategy import strategy_of
 from verisci.sparse.catalogue import catalogue as paper
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.operating import catalogue as operating
+from verisci.sparse.setting import condition
 from verisci.symbolic.parser import parse_condition, parse_expression, parse_ranges
+from verisci.symbolic.tree import Expr, all_of
+from verisci.testing.allowance import is_clear
 from verisci.testing.calling import at_least
 from verisci.testing.domains import Domain, Texts, domain_of, formula_named, narrowing, several
-from verisci.testing.regimes import MAX_D, NAMES, regime_domain
+from verisci.testing.regimes import MAX_D, NAMES, regime_domain, regimes_of
 from verisci.testing.set_cases import Floats
 from verisci.testing.shrinking import Numbers
 
@@ -28,7 +31,9 @@ def parameters(
     formula: Formula | str, over: Texts = (), given: Texts = ()
 ) -> st.SearchStrategy[Numbers]:
     """Keyword arguments within a formula's domain and hypotheses, and at its branch points."""
-    return _drawn(domain_of(formula_named(formula), over, given))
+    formula = formula_named(formula)
+    narrowed = narrowing(formula.parameter_names, over, given, formula.catalogue)
+    return _drawn(domain_of(formula, narrowed), formula.conditions, formula.hypotheses)
 
 
 def points(
@@ -59,14 +64,22 @@ def settings(
     max_d: int | None = MAX_D,
 ) -> st.SearchStrategy[Numbers]:
     """d, s, snr, sigma, alpha, alpha_prime and delta, in one of a method's SNR regimes."""
-    narrowed = narrowing(NAMES, over, given, operating)
-    return _drawn(regime_domain(method_named(method), regime, narrowed, max_d))
+    method = method_named(method)
+    domain = regime_domain(method, regime, narrowing(NAMES, over, given, operating), max_d)
+    return _drawn(domain, *map(condition, regimes_of(method)[regime]))
 
 
-def _drawn(domain: Domain) -> st.SearchStrategy[Numbers]:
+def _drawn(domain: Domain, *firm: Expr) -> st.SearchStrategy[Numbers]:
+    """The `firm` conditions hold by more than rounding, so that float64 code agrees they do."""
     if next(domain.sampler.points(50), None) is None:
         raise InputError("found no float64 point that meets the ranges and conditions")
-    return point_strategy(domain.sampler).map(domain.numbers)
+
+    def make(choose: Choose) -> Numbers | None:
+        drawn = (domain.sampler.draw(choose) for _ in range(4))
+        found = (domain.numbers(point) for point in drawn if point is not None)
+        return next((v for v in found if not firm or is_clear(all_of(firm), v)), None)
+
+    return strategy_of(make)
 
 
 def thetas(d: int, s: int, a: float, *, two_sided: bool = False) -> st.SearchStrategy[Floats]:

@@ -8,7 +8,7 @@ from verisci.errors import InputError, excerpt, suggestion
 from verisci.sparse.catalogue import catalogue
 from verisci.sparse.methods import METHODS, Method
 from verisci.testing.allowance import Reference
-from verisci.testing.domains import domain_of, narrowing
+from verisci.testing.domains import narrowing
 from verisci.testing.formula_check import formula_cases
 from verisci.testing.regimes import NAMES
 from verisci.testing.set_cases import SET_TOLERANCE, Case
@@ -31,7 +31,7 @@ def vectors_of(name: str, count: int, seed: int) -> dict[str, Any]:
     if name in METHODS:
         return _method_vectors(METHODS[name], count, seed)
     formula = catalogue[name]
-    drawn = formula_cases(formula, domain_of(formula), count, seed, binary=True)
+    drawn = formula_cases(formula, (), count, seed, binary=True)
     cases = [{"inputs": _inputs(values), **_value(expected)} for values, expected in drawn]
     return {"name": name, "ref": formula.ref, "expression": str(formula.body), "cases": cases}
 

@@ -67,7 +67,7 @@ class Sampler:
                 boldness = max(_BOLDNESS[choose(len(_BOLDNESS))], 2 * restart)
                 at: Partial | None = Partial()
                 for step in self._steps:
-                    at = at and self._advance(at, step, choose, boldness)
+                    at = at and self._advance(at, step, choose, boldness, restart=restart)
                 if at:
                     return {name: at.values[name] for name in self.names}
         return None
@@ -101,14 +101,20 @@ class Sampler:
         return {name: at.values[name] for name in self.names}
 
     def _advance(
-        self, at: Partial, step: Step, choose: Choose, boldness: int, start: Mark | None = None
+        self,
+        at: Partial,
+        step: Step,
+        choose: Choose,
+        boldness: int,
+        start: Mark | None = None,
+        restart: int = 0,
     ) -> Partial | None:
         whole = self._interval(at, step)
         if whole.width is not None and whole.width < 0:
             return None
         cells = [whole]
         for attempt in range(_TRIES):
-            choices = Choices.make(choose)
+            choices = Choices.make(choose, attempt + restart)
             cell = cells[choices.variant % len(cells)]
             try:
                 if start and cell.inside(start.size):

@@ -17,9 +17,11 @@ from verisci.symbolic.tree import (
     node,
     substitute,
     variable,
+    walk,
 )
 
 _NEAREST = "#"
+_LARGEST_BISECTED = 16
 _MOST_IMPLIED = 6
 _MOST_BRANCHES = 200
 
@@ -73,9 +75,13 @@ def plan(
         step = Step(last.name, last.integer, _take(pending, last.name))
         for condition in step.conditions:
             _add_condition(step, condition, positive)
-        for equations, landmarks in ((switches, step.switches), (edges, step.edges)):
-            for equation in _take(equations, last.name):
-                landmarks += _landmarks(equation, solve(equation, last.name, positive))
+        for switch in _take(switches, last.name):
+            step.switches += _landmarks(switch, solve(switch, last.name, positive))
+        for edge in _take(edges, last.name):
+            solution = solve(edge, last.name, positive)
+            # Most edges lie out of range, and bisection is too dear a way to learn it.
+            if solution or len(walk(edge)) <= _LARGEST_BISECTED:
+                step.edges += _landmarks(edge, solution)
         # The variables drawn earlier must leave room for this one.
         for low, high in islice(product(step.lowers, step.uppers), _MOST_IMPLIED):
             room = compare(low.tree, "<=" if low.closed and high.closed else "<", high.tree)
@@ -103,18 +109,23 @@ def _ease(allowed: Range, relations: list[Expr], positive: Collection[str]) -> F
     total = Fraction(0)
     for relation in relations:
         others = len(relation.variables) - 1
-        if relation.op == "compare" and allowed.name in relation.variables and others:
+        # A relation such as s <= d is as easy in either order.
+        plain = all(side.op == "var" for side in relation.args)
+        if relation.op == "compare" and allowed.name in relation.variables and others and not plain:
             solution = solve(relation, allowed.name, positive)
             weight = 20 if relation.value == "==" and not allowed.integer else 1
-            total += Fraction(weight * others, 1 + solution.depth) if solution else Fraction(-1, 8)
+            total += (
+                Fraction(weight * others**2, 1 + solution.depth) if solution else Fraction(-1, 8)
+            )
     return total
 
 
 def _suits(allowed: Range, switches: list[Expr], positive: Collection[str]) -> Fraction:
-    """Breaks ties in favour of a variable in which some change of branch is plainly written."""
+    """Breaks ties in favour of a variable for which a change of branch can be solved."""
     held = (switch for switch in switches if allowed.name in switch.variables)
     solutions = (solve(switch, allowed.name, positive) for switch in held)
-    return Fraction(any(found and found.depth <= 1 for found in solutions), 100)
+    depths = [found.depth for found in solutions if found]
+    return Fraction(1, 100 if min(depths) <= 1 else 1000) if depths else Fraction(0)
 
 
 def _add_condition(step: Step, condition: Expr, positive: Collection[str]) -> None:

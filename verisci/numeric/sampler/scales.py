@@ -66,8 +66,11 @@ class Choices(NamedTuple):
     fine: int
 
     @classmethod
-    def make(cls, choose: Choose) -> "Choices":
-        return cls(*map(choose, (24, 2, 120, 6, _PLACES, len(_DIGITS), _FINE)))
+    def make(cls, choose: Choose, retry: int) -> "Choices":
+        """Retries are shifted, or a source that always gives 0 would repeat its failure."""
+        counts = (24, 2, 120, 6, _PLACES, len(_DIGITS), _FINE)
+        shifts = (7, 1, 1, 1, 37, 0, 0)
+        return cls(*((choose(n) + retry * k) % n for n, k in zip(counts, shifts, strict=True)))
 
     @property
     def fraction(self) -> fmpq:
