@@ -8,9 +8,9 @@ from verisci.cli import DONE, FAILED
 from verisci.cli.options import print_json, split_assignments
 from verisci.cli.output import output_options, refuse_overwriting
 from verisci.errors import InputError
-from verisci.files import check_writable, writing, writing_bytes
+from verisci.files import check_writable, writing_bytes
 from verisci.fitting import ContradictionError, FileFit, fit
-from verisci.fitting.file_fit import COLUMNS
+from verisci.fitting.export import lines
 from verisci.report.fit_plot import draw_fit
 from verisci.report.style import image_format, render
 from verisci.rows import Output
@@ -50,12 +50,13 @@ def command(
         image_format(plot)
         check_writable(plot)
     prints_json = output.also_json or (output.format == "json" and output.path is None)
+    prints_rows = output.format != "text" and output.path is None
     for name in parameters.keys() & {"method", "path", *options}:
         raise InputError(f"{name} is not a parameter; see --help")
     try:
         result = fit(path, method, **options, **parameters)  # type: ignore[arg-type]
     except ContradictionError as error:
-        click.echo(error, err=prints_json or (output.format != "text" and output.path is None))
+        click.echo(error, err=prints_json or prints_rows)
         if prints_json:
             print_json(error.record)
         return FAILED
@@ -63,22 +64,12 @@ def command(
         if plot is not None:
             stack.enter_context(writing_bytes(plot)).write(_picture(result, plot))
         if output.path is not None:
-            _write(result, output)
-    if prints_json:
-        sys.stdout.writelines(result.json_lines())
-    elif output.path is None and output.format != "text":
-        output.write(COLUMNS, result.batches())
+            result.save(output.path, output.format)
+    if prints_json or prints_rows:
+        sys.stdout.writelines(lines(result, "json" if prints_json else output.format))
     else:
         click.echo(result.summary(_MOST_ROWS_ON_A_TERMINAL if sys.stdout.isatty() else None))
     return DONE
-
-
-def _write(result: FileFit, output: Output) -> None:
-    if output.format == "json" and output.path is not None:
-        with writing(output.path) as out:
-            out.writelines(result.json_lines())
-    else:
-        Output(output.format, output.path).write(COLUMNS, result.batches())
 
 
 def _picture(result: FileFit, path: str) -> bytes:

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from verisci.datafile import sources
+from verisci.datafile import numbers, sources
 from verisci.datafile.layout import SEPARATORS, SPACES, find_layout
-from verisci.datafile.spelling import MISSING, PADDING, bad_number, is_missing
+from verisci.datafile.spelling import PADDING, decimal_marks, is_missing
 from verisci.errors import InputError, excerpt
 from verisci.files import FilePath
 from verisci.rows.columns import one_line
@@ -40,7 +40,7 @@ def read_file(path: FilePath, sheet: str | None = None) -> DataFile:
 
 
 class DataFile(ABC):
-    """Columns with no header are named 1, 2, … `mark` is the decimal mark, or None if in doubt.
+    """Columns with no header are named 1, 2, …
 
     Rows count from 1 below the header, and a row with nothing in it is no row.
     """
@@ -50,11 +50,10 @@ class DataFile(ABC):
     has_header: bool
     numeric: list[int]
     textual: list[int]
-    mark: str | None = "."
 
     @abstractmethod
     def load(self, columns: Sequence[int]) -> list[pl.Series]:
-        """The cells of these columns, each named for messages."""
+        """The cells of these columns."""
 
     def has_row_names(self, column: int) -> bool:
         """Whether this is the unnamed first column that R and pandas write."""
@@ -63,34 +62,15 @@ class DataFile(ABC):
     def title(self, column: int) -> str:
         return excerpt(one_line(self.names[column]), 40) or str(column + 1)
 
-    def number_texts(self, cells: pl.Series) -> pl.Series:
-        """The cells with decimal points and ASCII signs; null where a value is missing."""
-        texts = cells.cast(pl.String).str.strip_chars(PADDING)
-        texts = texts.set(texts.str.to_lowercase().is_in(MISSING).fill_null(False), None)
-        foreign = {".": "^[^(]*,", ",": r"\.", None: "^[^(]*[.,]"}[self.mark]
-        for row in texts.str.contains(foreign).arg_true()[:1]:
-            raise bad_number(row + 1, cells.name, texts[row], self.mark)
-        texts = texts.str.replace_all("−", "-", literal=True)
-        return texts.str.replace_all(",", ".", literal=True) if self.mark == "," else texts
+    def mark(self, column: int) -> str | None:
+        """The column's decimal mark, or None if it is in doubt."""
+        return "."
 
-    def floats(self, cells: pl.Series) -> NDArray[np.float64]:
-        """Finite numbers, with NaN where a value is missing."""
-        values = cells.cast(pl.Float64, strict=False)
-        if cells.dtype == pl.String:
-            # Nearly every cell of most files is a plain number already.
-            odd = cells.is_not_null()
-            if self.mark == ".":
-                odd &= ~values.is_finite().fill_null(False)
-            if odd.any():
-                texts = self.number_texts(cells.set(~odd, None))
-                mended = texts.cast(pl.Float64, strict=False)
-                bad = texts.is_not_null() & ~mended.is_finite().fill_null(False)
-                for row in bad.arg_true()[:1]:
-                    raise bad_number(row + 1, cells.name, cells[row].strip(PADDING), self.mark)
-                values = mended.zip_with(odd, values)
-        for row in values.is_infinite().arg_true()[:1]:
-            raise bad_number(row + 1, cells.name, str(cells[row]), self.mark)
-        return values.to_numpy()
+    def number_texts(self, column: int, cells: pl.Series) -> pl.Series:
+        return numbers.number_texts(cells, self.mark(column), self.title(column))
+
+    def floats(self, column: int, cells: pl.Series) -> NDArray[np.float64]:
+        return numbers.floats(cells, self.mark(column), self.title(column))
 
 
 class _TextFile(DataFile):
@@ -105,13 +85,21 @@ class _TextFile(DataFile):
         self.source, self._data = source, data
         self._layout = layout = find_layout(sample, separators)
         self.has_header, self.numeric = layout.header is not None, layout.numeric
-        self.names = layout.header or [str(i + 1) for i in range(layout.width)]
+        self.names = (
+            layout.header.names if layout.header else [str(i + 1) for i in range(layout.width)]
+        )
         filled = (i for i in range(layout.width) if any(not is_missing(r[i]) for r in layout.rows))
         self.textual = [i for i in filled if i not in layout.numeric]
-        if layout.marks == {","}:
-            self.mark = ","
-        elif layout.separator == ";" and layout.width > 1 and not layout.marks:
-            self.mark = None
+
+    def mark(self, column: int) -> str | None:
+        """What the column shows, or failing that the others. 1.234 shows nothing by itself."""
+        layout = self._layout
+        if own := decimal_marks(layout.column(column)):
+            return "," if own == {","} else "."
+        others = decimal_marks(cell for i in layout.numeric for cell in layout.column(i))
+        if len(others) == 1:
+            return others.pop()
+        return None if layout.separator == ";" and layout.width > 1 else "."
 
     def has_row_names(self, column: int) -> bool:
         if column or self.names[0] or len(self.names) == 1:
@@ -120,16 +108,17 @@ class _TextFile(DataFile):
 
     def load(self, columns: Sequence[int]) -> list[pl.Series]:
         width = self._layout.width
-        wanted = [str(i) for i in dict.fromkeys([*columns, 0, width - 1, width])]
+        last = [width - 1] if self._layout.separator == SPACES else []
+        wanted = [str(i) for i in dict.fromkeys([*columns, 0, *last, width])]
         try:
             scan = self._scan()
             frame = scan.select(wanted).collect()
             # Only a row that is blank in all of these can be empty, so most files are read once.
-            if frame.select(_is_empty(wanted, width).any()).item():
-                everything = [str(i) for i in range(width + 1)]
-                empty = _is_empty(everything, width)
+            blank = (frame["0"].fill_null("") < "!").arg_true()
+            if frame[blank].select(_is_empty(wanted, width).any()).item():
                 whole = frame.lazy() if len(wanted) > width else scan
-                frame = frame.filter(~whole.select(empty).collect().to_series())
+                empty = whole.select(_is_empty([str(i) for i in range(width + 1)], width))
+                frame = frame.filter(~empty.collect().to_series())
         except pl.exceptions.NoDataError:
             frame = pl.DataFrame()
         except pl.exceptions.PolarsError as error:
@@ -139,7 +128,7 @@ class _TextFile(DataFile):
         if frame.is_empty():
             raise InputError(f"{self.source} has no rows of data")
         self._check_rows(frame)
-        return [frame[str(i)].alias(self.title(i)) for i in columns]
+        return [frame[str(i)] for i in columns]
 
     def _scan(self) -> pl.LazyFrame:
         """With one column too many, which shows the rows that have."""
@@ -210,5 +199,5 @@ class _ArrayFile(DataFile):
 
     def load(self, columns: Sequence[int]) -> list[pl.Series]:
         kinds = {"f": np.float64, "i": np.int64, "u": np.uint64}
-        arrays = ((i, self._columns[i]) for i in columns)
-        return [pl.Series(self.title(i), a.astype(kinds.get(a.dtype.kind, str))) for i, a in arrays]
+        arrays = (self._columns[i] for i in columns)
+        return [pl.Series(a.astype(kinds.get(a.dtype.kind, str))) for a in arrays]

@@ -4,64 +4,66 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from verisci.datafile.spelling import PADDING, decimal_marks, is_missing, is_number
+from verisci.datafile.header import Header, Record, find_header, first_data
+from verisci.datafile.spelling import PADDING, is_missing, is_number
 from verisci.errors import InputError, excerpt
 
 SPACES = " "
 SEPARATORS = ("\t", ";", ",", "|", SPACES)
 _SAMPLE_ROWS = 300
-_MOST_TITLE_ROWS = 100
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The data start after `skip` lines. `marks` are the decimal marks that the sample shows."""
+    """The data start after `skip` lines, with `rows`. In an `even` table all rows are as long."""
 
     separator: str
     skip: int
-    header: list[str] | None
+    header: Header | None
     width: int
     numeric: list[int]
-    marks: set[str]
     rows: list[list[str]]
+    even: bool
+
+    def column(self, place: int) -> list[str]:
+        return [row[place] for row in self.rows]
 
 
 def find_layout(sample: str, separators: tuple[str, ...] = SEPARATORS) -> Layout:
-    """The reading with a header that fits and the greatest share of numbers; else the first."""
     if not sample.strip():
         raise InputError("it is empty")
     readings = [_read(sample, separator) for separator in separators]
-    fitting = [layout for layout in readings if layout.width > 1 and layout.numeric]
-    best = max(fitting, key=_merit, default=None)
-    if best is None:
-        # One column, or no numbers at all.
-        wide = [layout for layout in readings if layout.width > 1 and layout.separator != SPACES]
-        single = min(
-            readings,
-            key=lambda layout: (layout.width, layout.separator == SPACES, -len(layout.numeric)),
-        )
-        best = wide[0] if wide and not single.numeric else single
-    elif best.separator == "," and best.width == 2 and not (best.header and best.header[0]):
+    best = max(readings, key=_merit)
+    if best.separator == "," and best.width == 2:
         best = _one_column_or_two(best, _read(sample, ";"))
+    _refuse_split_decimals(best)
     _refuse_numbers_as_header(best)
     return best
 
 
-def _merit(layout: Layout) -> tuple[bool, float]:
-    return layout.header is not None, len(layout.numeric) / layout.width
+def _merit(layout: Layout) -> tuple[float, ...]:
+    """Commas and spaces also occur in numbers and labels, so they must read better to win."""
+    several = layout.width > 1
+    if not layout.numeric:
+        return 0, several and layout.separator != SPACES
+    if not several:
+        return 1, layout.separator == ";"
+    header = 0 if layout.header is None else 1 if layout.header.short else 2
+    return 2, layout.even, header, layout.separator in "\t;", len(layout.numeric) / layout.width
 
 
 def _one_column_or_two(two: Layout, one: Layout) -> Layout:
     """Lines such as 1,47 are two whole numbers, or one number with a decimal comma."""
-    cells = [row[0] for row in one.rows if not is_missing(row[0])]
-    if one.width > 1 or not all(map(_DECIMAL_COMMA.fullmatch, cells)):
+    cells = [cell for cell in one.column(0) if not is_missing(cell)]
+    named = two.header and not two.header.short
+    if named or one.width > 1 or not cells or not all(map(_DECIMAL_COMMA.fullmatch, cells)):
         return two
-    if one.header is None or "," in one.header[0]:
-        if two.header:
-            return two
+    if one.header is None:
         raise InputError(
             f"{cells[0]!r} could be one number or two; add a first line that names the columns"
         )
@@ -70,107 +72,64 @@ def _one_column_or_two(two: Layout, one: Layout) -> Layout:
 
 def _read(sample: str, separator: str) -> Layout:
     records = _records(sample, separator)
-    body = [row for _, row in records if not row[0].startswith("#") or is_missing(row[0])]
+    body = [record for record in records if not record.is_comment]
     # The later rows are data even under a long title.
-    body = body[len(body) // 3 :] or [row for _, row in records] or [[""]]
-    counts = Counter(len(row) for row in body if any(map(is_number, row))) or Counter(
-        map(len, body)
-    )
-    width = max(counts, key=lambda size: (counts[size], size))
-    numeric = [i for i in range(width) if _is_numeric([row[i] for row in body if len(row) > i])]
+    body = body[len(body) // 3 :]
+    lengths = Counter(len(r.cells) for r in body if any(map(is_number, r.cells)))
+    lengths = lengths or Counter(len(record.cells) for record in body)
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=1)
     # A separator at the end of each line makes no column.
-    width = min(width, max(_filled(row) for row in body))
-    place, header = _header(records, width, numeric, separator)
-    if header is None:
-        skip = records[place - 1][0] if place else 0
+    width = min(usual, max((record.filled for record in body), default=1))
+    numeric = _numeric(_padded(body, width), width)
+    header = find_header(records, width, numeric, spaced=separator == SPACES)
+    if header:
+        start, width = header.place + 1, len(header.names)
+        while start < len(records) and records[start].is_comment and " " in records[start].cells[0]:
+            start += 1
     else:
-        skip, place, width = records[place][0], place + 1, len(header)
-    rows = [(row + [""] * width)[:width] for _, row in records[place:]]
-    numeric = [i for i in range(width) if _is_numeric([row[i] for row in rows])]
-    marks = decimal_marks(row[i] for row in rows for i in numeric)
-    return Layout(separator, skip, header, max(width, 1), numeric, marks, rows)
+        start = first_data(records, width, numeric)
+    rows = _padded(records[start:], width)
+    skip = records[start - 1].line if start else 0
+    even = 10 * lengths[usual] >= 9 * lengths.total()
+    return Layout(separator, skip, header, width, _numeric(rows, width), rows, even)
 
 
-def _records(sample: str, separator: str) -> list[tuple[int, list[str]]]:
-    """The first rows that are not empty, each with the number of its last line."""
-    lines = io.StringIO(sample)
-    tidy = (
-        (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == SPACES else lines
-    )
-    reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True)
-    found: list[tuple[int, list[str]]] = []
-    try:
+def _records(sample: str, separator: str) -> list[Record]:
+    lines: Iterable[str] = io.StringIO(sample)
+    if separator == SPACES:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    found: list[Record] = []
+    with suppress(csv.Error):  # The full reading reports it.
         for row in reader:
             if any(cells := [cell.strip(PADDING) for cell in row]):
-                found.append((reader.line_num, cells))
+                found.append(Record(reader.line_num, cells))
             if len(found) == _SAMPLE_ROWS:
                 break
-    except csv.Error:
-        return found
     return found
 
 
-def _filled(row: list[str]) -> int:
-    return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+def _padded(records: list[Record], width: int) -> list[list[str]]:
+    return [(record.cells + [""] * width)[:width] for record in records]
 
 
-def _is_numeric(cells: list[str]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell)]
-    return 3 * sum(map(is_number, present)) >= len(present) > 0
+def _numeric(rows: list[list[str]], width: int) -> list[int]:
+    """The columns in which at least a third of the values look like numbers."""
+    present = ([row[i] for row in rows if not is_missing(row[i])] for i in range(width))
+    return [
+        i for i, cells in enumerate(present) if 3 * sum(map(is_number, cells)) >= len(cells) > 0
+    ]
 
 
-def _header(
-    records: list[tuple[int, list[str]]], width: int, numeric: list[int], separator: str
-) -> tuple[int, list[str] | None]:
-    """The header and its place among the records, or None and the place of the first data."""
-    found: list[tuple[int, list[str]]] = []
-    for place, (_, row) in enumerate(records[:_MOST_TITLE_ROWS]):
-        # A row such as "Year:,2024" belongs to a title.
-        has_numbers = len(row) >= width and any(is_number(row[i]) for i in numeric)
-        if has_numbers and not (row[0].startswith("#") or row[0].endswith(":")):
-            break
-        if names := _as_names(row, width, numeric, separator):
-            found.append((place, names))
-    if not found:
-        data = (p for p, (_, row) in enumerate(records) if _is_data(row, width, numeric))
-        return next(data, 0), None
-
-    def rank(candidate: tuple[int, list[str]]) -> tuple[bool, ...]:
-        """A title is narrower or wider than the data, a comment, a sentence, or set apart."""
-        place, names = candidate
-        line, row = records[place]
-        apart = place + 1 < len(records) and records[place + 1][0] > line + 1
-        sentence = any(" " in name or ":" in name or "=" in name for name in names)
-        return len(row) < width, row[0].startswith("#"), len(names) > width, apart, sentence
-
-    # What follows the header with text for a number is a bad row, and must not become the header.
-    wordlike = [c for c in found[1:] if not any(c[1][i][:1].isdigit() for i in numeric)]
-    return min([found[0], *wordlike], key=rank)
-
-
-def _is_data(row: list[str], width: int, numeric: list[int]) -> bool:
-    if row[0].startswith("#") and not is_missing(row[0]):
-        return False
-    return (len(row) >= width and any(row[i] for i in numeric)) or any(map(is_number, row[:1]))
-
-
-def _as_names(row: list[str], width: int, numeric: list[int], separator: str) -> list[str] | None:
-    """The row as a header, if it has a word above each numeric column."""
-    if row[0].startswith("#") and not is_missing(row[0]):
-        first = row[0].lstrip("# ")
-        row = [first, *row[1:]] if first or separator != SPACES else row[1:]
-    if separator == SPACES and len(row) > width:
-        return None
-    # R leaves out the heading of its row names.
-    names = ["", *row] if len(row) == width - 1 else row[: max(width, _filled(row))]
-    if len(names) < width:
-        return None
-    words = [names[i] for i in numeric if i or names[0] or width == 1]
-    if width > 1 and names == ["", *map(str, range(width - 1))]:
-        return names  # as pandas writes a table whose columns have no names
-    if not any(words or names) or any(is_number(word) or is_missing(word) for word in words):
-        return None
-    return names if words or not numeric else None
+def _refuse_split_decimals(layout: Layout) -> None:
+    """One cell too many looks like R's row names, but may be the digits after a decimal comma."""
+    if layout.separator != "," or not (layout.header and layout.header.short):
+        return
+    if not any("." in row[i] for row in layout.rows for i in layout.numeric):
+        raise InputError(
+            "its rows have one more cell than its header; "
+            "if it has decimal commas, separate the cells with semicolons"
+        )
 
 
 def _refuse_numbers_as_header(layout: Layout) -> None:

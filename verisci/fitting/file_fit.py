@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,23 +13,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verisci.errors import InputError, excerpt, suggestion
-from verisci.files import FilePath
+from verisci.files import FilePath, writing
+from verisci.fitting.export import lines
 from verisci.fitting.observations import Choice, Observations, observations
-from verisci.rows import Column, Rows
+from verisci.rows import Column, Output, Rows
 from verisci.rows.columns import Batch
-from verisci.rows.data_formats import json_lines
+from verisci.sparse.catalogue import catalogue
 from verisci.sparse.methods import method_named
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from verisci.sparse.fitted import ConfidenceSet
 
-COLUMNS = [
-    Column("row"),
-    Column("label", optional=True),
-    *map(Column, ("estimate", "lower", "upper", "excludes_zero")),
-]
 _PARAMETERS = ("s", "snr", "sigma", "alpha", "alpha_prime", "delta", "support")
-_ROWS_A_BATCH = 50_000
+_ROWS_A_BATCH = 200_000
 
 
 class ContradictionError(ValueError):
@@ -65,6 +62,7 @@ def fit(
         from verisci.sparse.contradiction import contradiction
         from verisci.sparse.sets import confidence_set
 
+        catalogue.get("u_hat")
         data = reading.result()
     if parameters.get("support") is not None:
         parameters["support"] = _support(parameters["support"], data.places)
@@ -117,6 +115,11 @@ class FileFit:
 
     data: Observations
     set: ConfidenceSet
+    columns = (
+        Column("row"),
+        Column("label", optional=True),
+        *map(Column, ("estimate", "lower", "upper", "excludes_zero")),
+    )
 
     @property
     def d(self) -> int:
@@ -137,31 +140,42 @@ class FileFit:
 
     @cached_property
     def selected(self) -> Rows:
-        return Rows.from_batches(COLUMNS, self.batches())
+        return Rows.from_batches(self.columns, self.batches())
 
     @cached_property
     def excluding_zero(self) -> Rows:
-        return Rows.from_batches(COLUMNS, self.batches(self.discoveries))
+        return Rows.from_batches(self.columns, self.batches(self.discoveries))
 
     @cached_property
     def discoveries(self) -> NDArray[np.intp]:
         """The places, among the selected, of the intervals that exclude 0."""
         return np.flatnonzero(self.set.excludes_zero)
 
-    def batches(self, among: NDArray[np.intp] | None = None) -> Iterator[Batch]:
-        """The selected rows, or those at these places among them."""
+    def frames(self, among: NDArray[np.intp] | None = None) -> Iterator[pl.DataFrame]:
+        """The selected rows, or those at these places among them, a part at a time."""
+        import polars as pl
+
         among = np.arange(len(self.set.indices)) if among is None else among
-        data, excludes_zero = self.data, self.set.excludes_zero
+        data = self.data
         for start in range(0, len(among), _ROWS_A_BATCH):
             part = among[start : start + _ROWS_A_BATCH]
             indices, bounds = self.set.indices[part], self.set.intervals[part].T
             if data.errors is not None:
                 bounds = bounds * data.errors[indices]
-            places, labels = data.places[indices], [None] * len(part)
+            places, labels = data.places[indices], pl.Series(dtype=pl.String).clear(len(part))
             if data.labels is not None:
-                labels = data.labels.gather(places).cast(str).str.strip_chars().to_list()
-            numbers = (data.estimates[indices], *bounds, excludes_zero[part])
-            yield [(places + 1).tolist(), labels, *(column.tolist() for column in numbers)]
+                labels = data.labels.gather(places).cast(pl.String).str.strip_chars()
+            cells = (
+                places + 1,
+                labels,
+                data.estimates[indices],
+                *bounds,
+                self.set.excludes_zero[part],
+            )
+            yield pl.DataFrame({c.name: x for c, x in zip(self.columns, cells, strict=True)})
+
+    def batches(self, among: NDArray[np.intp] | None = None) -> Iterator[Batch]:
+        return ([cells.to_list() for cells in frame] for frame in self.frames(among))
 
     def record(self) -> dict[str, Any]:
         """Everything but the rows, in plain values."""
@@ -179,10 +193,10 @@ class FileFit:
             "excluding_zero": len(self.discoveries),
         }
 
-    def json_lines(self) -> Iterator[str]:
-        yield json.dumps(self.record(), indent=2).removesuffix("\n}") + ',\n  "selected": '
-        yield from json_lines(COLUMNS, self.batches())
-        yield "}\n"
+    def save(self, path: FilePath, format: str | None = None) -> None:
+        """Write the selected rows; JSON has the rest of the record too."""
+        with writing(path) as out:
+            out.writelines(lines(self, Output.choose(format, path).format))
 
     def summary(self, most: int | None = None) -> str:
         """The intervals that exclude 0, or the first `most` of them, and the guarantee."""
@@ -190,7 +204,7 @@ class FileFit:
         parts = [f"{found:,} of {self.d:,} intervals {'excludes' if found == 1 else 'exclude'} 0."]
         if found:
             shown = [batch[:-1] for batch in self.batches(self.discoveries[:most])]
-            table = Rows.from_batches(COLUMNS[:-1], shown).render().rstrip()
+            table = Rows.from_batches(self.columns[:-1], shown).render().rstrip()
             if most is not None and found > most:
                 table += f"\n… and {found - most:,} more; --out FILE writes them all"
             parts.append(table)
@@ -204,13 +218,13 @@ class FileFit:
         rule = f"{self.set.method} ({used}): "
         if self.set.threshold is not None:
             rule += f"threshold {self.set.threshold:.4g} and "
-        lines = [f"{read}.", f"{rule}margin {float(self.set.margin):.4g}, in {unit}."]
+        notes = [f"{read}.", f"{rule}margin {float(self.set.margin):.4g}, in {unit}."]
         if chosen < self.d:
-            lines.append(
+            notes.append(
                 f"It selects {chosen:,} and sets the other {self.d - chosen:,} to exactly 0. "
                 "Being selected is not a discovery."
             )
-        return "\n\n".join([*parts, self.set.guarantee, "\n".join(lines)])
+        return "\n\n".join([*parts, self.set.guarantee, "\n".join(notes)])
 
     def __repr__(self) -> str:
         return self.summary(20)

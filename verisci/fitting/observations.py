@@ -45,13 +45,13 @@ def observations(file: DataFile, column: Choice, se: Choice, label: Choice) -> O
     chosen = [i for i in (of_estimates, of_errors, of_labels) if i is not None]
     cells = dict(zip(chosen, file.load(chosen), strict=True))
 
-    estimates = file.floats(cells[of_estimates])
+    estimates = file.floats(of_estimates, cells[of_estimates])
     if column is None and _counts_rows(estimates):
         raise InputError(
             f"the only numeric column, {file.title(of_estimates)}, counts the rows; "
             "choose the estimates with --column"
         )
-    errors = None if of_errors is None else file.floats(cells[of_errors])
+    errors = None if of_errors is None else file.floats(of_errors, cells[of_errors])
     missing = np.isnan(estimates) if errors is None else np.isnan(estimates) | np.isnan(errors)
     places = np.flatnonzero(~missing)
     if not places.size:

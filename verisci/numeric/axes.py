@@ -184,7 +184,7 @@ def _steps(what: str, start: fmpq | Expr, stop: fmpq | Expr, step: fmpq | Expr) 
     tree = node("floor", (tree_of(stop) - tree_of(start)) / tree_of(step))
 
     def last_index(at: Point) -> int:
-        return int(at.value(tree).p)  # type: ignore[union-attr]
+        return int(at.value(tree).p)
 
     size = settle(last_index, tree) + 1
     if size < 1:

@@ -8,16 +8,18 @@ from typing import Any
 
 from verisci.rows.columns import Batch, Column
 
+# `csv_cell` changes no text but that which matches this.
+SPECIAL_IN_CSV = r'^\s*[-+=@]|[",;\t\r\n]'
 _FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
 _NUMBER = re.compile(r"[-+][0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def csv_lines(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[str]:
-    head = ",".join(_csv_cell(column.name) for column in columns) + "\n"
+    head = ",".join(csv_cell(column.name) for column in columns) + "\n"
     for batch in batches:
         texts = [
-            [cell or "" for cell in cells] if column.digits else _each(_csv_cell, cells)
+            [cell or "" for cell in cells] if column.digits else _each(csv_cell, cells)
             for column, cells in zip(columns, batch, strict=True)
         ]
         if texts[0]:
@@ -53,7 +55,7 @@ def _each(convert: Any, cells: Sequence[Any]) -> list[str]:
     return list(map(convert, cells))
 
 
-def _csv_cell(cell: Any) -> str:
+def csv_cell(cell: Any) -> str:
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if not isinstance(cell, str):

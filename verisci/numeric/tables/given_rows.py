@@ -111,7 +111,7 @@ class GivenRows:
         if self._file is None:
             cells = self._columns[column]
             return Entries([entry(row, cell) for row, cell in enumerate(cells)])
-        texts = self._file.number_texts(self._columns[column])
+        texts = self._file.number_texts(column, self._columns[column])
         others = (~texts.str.contains(f"^{DECIMAL}$")).fill_null(True).arg_true().to_list()
         if not others:
             return Entries(texts)

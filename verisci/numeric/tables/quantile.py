@@ -13,7 +13,7 @@ from typing import Any
 from flint import arb, arb_poly, ctx, fmpq_poly
 
 # Past this the series is no quicker than Arb's own Newton iteration.
-_MOST_BITS = 800
+_MOST_BITS = 600
 _BITS_A_TERM = 44
 _LARGEST_STEP = arb(2.0**-40)
 
