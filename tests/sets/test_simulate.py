@@ -11,6 +11,7 @@ from scipy import stats
 from verisci import InputError, confidence_set, exact, simulate
 from verisci.sparse.methods import METHODS
 from verisci.sparse.noise import Noise
+from verisci.sparse.proportion import binomial_interval
 
 SPACE = {"s": 4, "snr": 3.6, "alpha": 0.3}
 
@@ -67,6 +68,14 @@ def test_the_interval_and_errors_span_blocks():
     interval = stats.binomtest(covered, 40_000).proportion_ci()
     assert (row["coverage_low"], row["coverage_high"]) == approx(tuple(interval))
     assert row["coverage_se"] == approx(stats.sem(np.arange(40_000) < covered))
+
+
+@pytest.mark.parametrize("runs", [1, 2, 7, 500, 10**4, 10**7])
+def test_the_binomial_interval_is_scipys(runs):
+    for k in {0, 1, 2, runs // 20, runs // 2, runs - 1, runs} - {runs + 1}:
+        low = stats.beta.ppf(0.025, k, runs - k + 1) if k else 0
+        high = stats.beta.isf(0.025, k + 1, runs - k) if k < runs else 1
+        assert binomial_interval(k, runs) == approx((low, high), rel=1e-12 + 1e-14 * runs, abs=0)
 
 
 def test_memory_does_not_grow_with_the_runs():

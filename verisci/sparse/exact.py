@@ -1,5 +1,6 @@
 """Exact coverage, size and risk over a grid of parameters."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice
@@ -85,7 +86,10 @@ def _values(
     for name in (*wanted, "guaranteed", "valid"):
         try:
             row[name] = value(name)
+            if row[name] == math.inf:
+                raise UndecidedError("it is too large for a float; ask for digits")
         except UndecidedError as error:
+            row[name] = None
             doubts.setdefault(str(error), []).append(name)
     notes = [f"{UNDECIDED} {', '.join(names)}: {reason}" for reason, names in doubts.items()]
     return row | {"note": "; ".join(notes) or None}

@@ -17,7 +17,7 @@ _RANKED: tuple[str | Column, ...] = (
     "method",
     *(Column(name, shown=".4f") for name in ("threshold", "margin", "risk")),
     Column("saving", shown=".1%"),
-    Column("size", shown=",.1f"),
+    Column("size", shown=",.6g"),
     Column("worst_coverage", shown=".6g"),
 )
 
@@ -40,7 +40,7 @@ class Plan(dict[str, Any]):
             gain = f"{best['saving']:.1%} shorter than Bonferroni, and " if best["saving"] else ""
             parts.append(
                 f"Shortest valid {sides} set at snr {self['snr']:.12g}: {method}. It is {gain}"
-                f"expected to select {best['size']:,.1f} of {self['d']:,}.\n"
+                f"expected to select {best['size']:,.6g} of {self['d']:,.12g}.\n"
                 + Rows(_RANKED, rows).render().rstrip()
             )
         return "\n\n".join(parts)

@@ -5,19 +5,22 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from verisci.errors import InputError, LimitError, excerpt
-from verisci.parallel import parallel_map
+from verisci.parallel import default_workers, parallel_map
 from verisci.progress import track
 from verisci.rows import Rows
 from verisci.sparse.arrays import Floats, vector_of
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.cells import Cells, Methods, Row, heading
 from verisci.sparse.noise import Noise, runs_per_block
+from verisci.sparse.proportion import binomial_interval
 from verisci.sparse.rule import Rule
 from verisci.sparse.setting import plain_values
 from verisci.sparse.trials import Trial, outcomes
@@ -26,6 +29,8 @@ MAX_D = 10**8
 # Above this, adding noise to a mean loses the digits that a distance is made of.
 MAX_MEAN = 1e9
 DEFAULT_REPS = 10_000
+# With so few, the time goes in drawing, which threads can share at no cost of starting.
+_FEW_TRIALS = 4
 _COLUMNS = (
     *("coverage", "coverage_se", "coverage_low", "coverage_high", "fpr", "fpr_se"),
     *("distance", "distance_se", "size", "size_se", "guaranteed", "reps", "seed"),
@@ -72,9 +77,14 @@ def simulate(
         entries.sort(key=lambda entry: entry[0][1:])
         work = partial(_run_block, noise, d, reps, [trial for trial, _ in entries], vector)
         blocks = range(-(-reps // runs_per_block(d)))
-        done = parallel_map(work, blocks, workers=workers, scheduler=scheduler, executor=executor)
-        shown = track(done, "Simulating", total=reps, size=lambda tally: tally.runs)
-        tally = reduce(_Tally.merged, shown)
+        with ExitStack() as stack:
+            pool = executor
+            if len(entries) <= _FEW_TRIALS and (workers, scheduler, executor) == (None,) * 3:
+                pool = stack.enter_context(ThreadPoolExecutor(default_workers()))
+            done = parallel_map(work, blocks, workers=workers, scheduler=scheduler, executor=pool)
+            stack.callback(done.close)
+            shown = track(done, "Simulating", total=reps, size=lambda tally: tally.runs)
+            tally = reduce(_Tally.merged, shown)
         for (trial, row), sums, squares in zip(entries, tally.sums, tally.squares, strict=True):
             row |= _estimates(sums, squares, reps, trial.k, d)
     return cells.rows(_COLUMNS, rows)
@@ -138,13 +148,3 @@ def _estimates(sums: Floats, squares: Floats, reps: int, k: int, d: int) -> Row:
             row[f"{name}_se"] = math.sqrt(square / (reps - 1) / reps) / among
     row["coverage_low"], row["coverage_high"] = binomial_interval(round(sums[0]), reps)
     return row
-
-
-def binomial_interval(successes: int, runs: int) -> tuple[float, float]:
-    """Clopper and Pearson's 95% interval."""
-    from scipy.special import betaincinv
-
-    failures = runs - successes
-    low = betaincinv(successes, failures + 1, 0.025) if successes else 0.0
-    high = betaincinv(successes + 1, failures, 0.975) if failures else 1.0
-    return float(low), float(high)
