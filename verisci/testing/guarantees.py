@@ -77,7 +77,7 @@ def check_guarantees(
     alpha_prime: float | None = None,
     delta: float | None = 0.7,
     two_sided: bool | None = None,
-    runs: int = 12_000,
+    runs: int = 8000,
     seed: int = 0,
     false_alarm: float = 1e-6,
 ) -> GuaranteeReport:

@@ -135,7 +135,8 @@ class Case:
 
     def allowed(self, margin: Reference) -> Floats:
         """How far each bound may be from the expected one."""
-        return margin.allowed * self.rule.values["sigma"] + _ROUNDING * np.abs(self.x)
+        relative = max(self.rule.tolerance, _ROUNDING) * np.abs(self.x)
+        return np.maximum(margin.allowed * self.rule.values["sigma"], relative)
 
 
 def cases_at(rule: Rule, seed: int) -> list[Case]:
