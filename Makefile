@@ -19,6 +19,7 @@ lint: .venv/.lint
 	$(BIN)/lint-imports
 
 benchmarks: .venv/.benchmarks
+	$(BIN)/python -m compileall -q verisci proofs_check
 	$(BIN)/python -m benchmarks.run
 
 docs: .venv/.core

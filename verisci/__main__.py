@@ -1,6 +1,6 @@
 import sys
 
-from verisci.cli import main
+from verisci.cli import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run())

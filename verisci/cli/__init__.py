@@ -1,5 +1,7 @@
 """The `verisci` command. Each subcommand is the `command` of a module of its own name."""
 
+import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -55,6 +57,18 @@ def verisci() -> None:
     Exit status: 0 done or proved; 1 refuted, undefined, vacuous, mismatched or contradicted;
     2 bad input; 3 undecided.
     """
+
+
+def run() -> int:
+    """The entry point: `main`, in a process that is ours to set up."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Collecting cycles while sympy loads, and again at exit, is a fifth of a short command.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
