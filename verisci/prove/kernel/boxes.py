@@ -21,6 +21,7 @@ from verisci.symbolic.algebra.forms import (
     Signs,
     term,
 )
+from verisci.symbolic.algebra.work import meter
 
 BITS = 128
 _ROUNDED_BITS, _LARGEST_BITS = 24, 4096
@@ -108,6 +109,7 @@ class Box:
 
     def enclose(self, form: Form) -> Interval:
         """Holds the form's value at each point of the box where it has one."""
+        meter.get()(3 * len(form.terms))
         result = None
         for monomial, c in form.terms:
             part = self.enclose_monomial(monomial)

@@ -7,13 +7,14 @@ from verisci.symbolic.algebra.forms import (
     NONNEGATIVE,
     NONZERO,
     ONE,
+    PI,
     POSITIVE,
     AlgebraError,
     Atom,
     Exponent,
     Form,
     Signs,
-    lift,
+    rational,
     term,
     total,
 )
@@ -50,7 +51,7 @@ def derivative(form: Form, x: str, algebra: Algebra) -> Form:
 
     def of(part: Form) -> Form:
         return total(
-            term(c, [*monomial, (a, -1)]) * lift(e) * slopes[a]
+            term(c * rational(e), [*monomial, (a, -1)]) * slopes[a]
             for monomial, c in part.terms
             for a, e in monomial
             if a in slopes
@@ -60,6 +61,11 @@ def derivative(form: Form, x: str, algebra: Algebra) -> Form:
         if x in a.variables:
             slopes[a] = _SLOPES[a.op](algebra, a, a.args[0]) * of(a.args[0]) if a.args else ONE
     return of(form)
+
+
+def stirling(u: Form, algebra: Algebra) -> Form:
+    """log Γ(u), but for a remainder that tends to 0 with all its derivatives as u grows."""
+    return (u - HALF) * algebra.apply("log", u) - u + algebra.apply("log", PI * 2) * HALF
 
 
 def conditions(form: Form, x: str | None = None) -> list[Condition]:

@@ -13,11 +13,13 @@ from verisci.prove.kernel.reading import Reader, Rejected, read_definition, requ
 from verisci.prove.kernel.rules import RULES, Goal
 from verisci.prove.kernel.statement import Statement, obligations
 from verisci.symbolic.algebra.forms import AlgebraError, Form
+from verisci.symbolic.algebra.work import at_most, metered
 from verisci.symbolic.tree import Expr
 
 FORMAT = 1
 MAX_CHARACTERS = 20_000_000
 MAX_STEPS = 20_000
+MAX_WORK = 20_000_000
 _KEYS = {"format", "claim", "for", "given", "definitions", "terms", "proof", "checksum"}
 
 
@@ -69,7 +71,7 @@ def replay(
         if statement is not None:
             require(_as_typed(proved) == _as_typed(statement), "was made for another claim")
             require(proved.definitions == statement.definitions, "defines a formula differently")
-        with working_precision(BITS):
+        with working_precision(BITS), metered(at_most(MAX_WORK)):
             _follow(proved, Reader(certificate["terms"]), certificate["proof"], watch)
     except Rejected:
         raise

@@ -10,11 +10,10 @@ from math import factorial
 from flint import arb, fmpq
 
 from verisci.prove.kernel.boxes import Box, Span, span_around
-from verisci.prove.kernel.calculus import conditions, derivative, is_regular
-from verisci.prove.kernel.region import Region
+from verisci.prove.kernel.calculus import conditions, derivative, is_regular, stirling
+from verisci.prove.kernel.region import Region, positive_line
 from verisci.symbolic.algebra.factoring import is_zero
 from verisci.symbolic.algebra.forms import (
-    ANY_SIGN,
     HALF,
     NEGATIVE,
     ONE,
@@ -32,7 +31,6 @@ from verisci.symbolic.algebra.forms import (
     term,
     total,
 )
-from verisci.symbolic.algebra.normal import Algebra
 
 REMAINDER = "θ"
 _FAR = fmpq(2) ** 2048
@@ -153,6 +151,9 @@ class Expansion:
         if a.op == "asin" and centre in (ONE, -ONE):
             half_angle = self.algebra.power((1 - a.args[0] * centre) * HALF, HALF)
             return self.of((PI * HALF - atom("asin", half_angle).form * 2) * centre)
+        if a.op == "psi" and not centre:
+            shifted = atom("psi", a.args[0] + 1, value=a.value).form
+            return self.of(shifted - self.algebra.log_derivative(a.args[0], a.value))
         if a.op in _FAR_FORMS and any(size > 0 for size, _, _ in self.groups(centre)):
             _, ratio, side = self._lead(u)
             if self.region.enclose(1 + ratio).signs != POSITIVE:
@@ -198,8 +199,7 @@ class Expansion:
             size = fmpq.bernoulli(2 * j + 2) / ((2 * j + 2) * (2 * j + 1))
             return term(size, [(_V.atoms[0], -2 * j - 1)])
 
-        start = (_V - HALF) * atom("log", _V).form - _V + self.algebra.apply("log", PI * 2) * HALF
-        return self._enveloped(start, series_term, a, side, theta)
+        return self._enveloped(stirling(_V, positive_line()), series_term, a, side, theta)
 
     def _enveloped(
         self, start: Form, series_term: Callable[[int], Form], a: Atom, side: int, theta: Form
@@ -210,7 +210,7 @@ class Expansion:
         n = self.order // 2 + 1
         f = start + total(map(series_term, range(n))) + series_term(n) * theta
         for _ in range(a.value or 0):
-            f = derivative(f, "v", Algebra(lambda _: ANY_SIGN))
+            f = derivative(f, "v", positive_line())
         return self.algebra.rewrite(f, {_V.atoms[0]: a.args[0]})
 
 

@@ -1,7 +1,14 @@
 """The limit of a form as t falls to 0, with the other variables held fixed."""
 
-from verisci.prove.kernel.calculus import Condition, conditions, derivative, domain, power_domain
-from verisci.prove.kernel.region import Region
+from verisci.prove.kernel.calculus import (
+    Condition,
+    conditions,
+    derivative,
+    domain,
+    power_domain,
+    stirling,
+)
+from verisci.prove.kernel.region import Region, positive_line
 from verisci.symbolic.algebra.factoring import is_zero
 from verisci.symbolic.algebra.forms import (
     HALF,
@@ -53,6 +60,7 @@ class Limits:
         return self._found[form]
 
     def _of_sum(self, form: Form) -> Limit | None:
+        form = total(self._without_gamma(monomial) * c for monomial, c in form.terms)
         values = [(monomial, c, self._of_product(monomial)) for monomial, c in form.terms]
         tame = total(value * c for _, c, value in values if value is not None)
         wild = Form([(monomial, c) for monomial, c, value in values if value is None])
@@ -60,6 +68,18 @@ class Limits:
             return tame
         rest = self._of_wild(wild)
         return tame + rest if isinstance(rest, Form) else rest
+
+    def _without_gamma(self, monomial: Monomial) -> Form:
+        """A product that differs from this one by what tends to 0."""
+        moving = [(a, e) for a, e in monomial if self.t in a.variables]
+        a, e = moving[0] if len(moving) == 1 else (None, 0)
+        if a is None or a.op != "psi" or e != 1 or self.of(a.args[0]) != 1:
+            return term(1, monomial)
+        line, v = positive_line(), symbol("v")
+        main = stirling(v, line)
+        for _ in range(a.value):
+            main = derivative(main, "v", line)
+        return term(1, [*monomial, (a, -1)]) * self.algebra.rewrite(main, {v.atoms[0]: a.args[0]})
 
     def _of_wild(self, form: Form) -> Limit | None:
         """Multiply by a product that tends to 0, and see what remains."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -33,6 +32,7 @@ from verisci.symbolic.algebra.forms import (
     total,
 )
 from verisci.symbolic.algebra.normal import Algebra
+from verisci.symbolic.algebra.work import remembered
 
 _CONSTANT_BITS = (512, 4096)
 
@@ -169,11 +169,13 @@ class Region(Box):
 
     def enclose_atom(self, a: Atom) -> Interval:
         values = super().enclose_atom(a)
-        if a.op == "base" and len(values.signs) > 1:
-            signs = self._by_facts(a.args[0])
-            if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
+        if a.op == "base" and len(values.signs) > 1 and a.args[0]:
+            scale, form = primitive(a.args[0])
+            signs = self._affine_signs(form) if _is_affine(form) else ANY_SIGN
+            signs = signs.intersection(*[fact.signs for fact in self.facts if fact.form == form])
+            if len(signs - NULL) == 1:
                 half = Interval(NOUGHT, INF, 0 not in signs, True)
-                return values.meet(half if signs <= NONNEGATIVE else half.negated())
+                return values.meet(half if scale * sum(signs) > 0 else half.negated())
         return values
 
     def enclose_monomial(self, monomial: Monomial) -> Interval:
@@ -194,7 +196,7 @@ class Region(Box):
 _SCALES = ("var", "exp", "log", "base")
 
 
-@lru_cache(maxsize=1 << 10)
+@remembered
 def _falls(monomial: Monomial, x: str, span: Span) -> bool:
     """Whether the product is positive and its logarithm has a derivative of at most 0."""
     box, algebra = Box({x: span}), Algebra(lambda form: Box({x: span}).enclose(form).signs)
@@ -212,6 +214,11 @@ def _is_affine(form: Form) -> bool:
     return all(
         not m or (len(m) == 1 and m[0][0].op == "var" and m[0][1] == 1) for m, _ in form.terms
     )
+
+
+def positive_line() -> Algebra:
+    """For forms in one variable v > 0."""
+    return Region({"v": Span(fmpq())}).algebra
 
 
 def region_of(spans: Mapping[str, Span], facts: Iterable[Fact]) -> Region | None:

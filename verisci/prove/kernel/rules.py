@@ -35,6 +35,7 @@ from verisci.symbolic.algebra.forms import (
 
 MAX_ORDER, MAX_PRECISION = 24, 8192
 Cuts = list[tuple[str, fmpq] | None]
+_TRENDS = {"log": 1, "atan": 1, "asin": 1, "tail": -1, "quantile": -1, "mills": -1}
 
 
 class Goal(NamedTuple):
@@ -122,6 +123,16 @@ def compare(goal: Goal, left: Form, function: str, q: fmpq) -> list[Goal]:
     return _defined(goal, left) + goals(goal.region, *needed, (gap, goal.signs))
 
 
+def strip(goal: Goal, first: Form, second: Form) -> list[Goal]:
+    """The form is f(a) − f(b), for a strictly monotone function f."""
+    a, b = first.lone_atom, second.lone_atom
+    if a is None or b is None or (a.op, a.value) != (b.op, b.value):
+        raise AlgebraError("the two terms must apply one function")
+    trend = (-1) ** (a.value + 1) if a.op == "psi" and a.value else _TRENDS.get(a.op, 0)
+    _check(trend != 0 and goal.form == first - second, "the form is not such a difference")
+    return goals(goal.region, ((a.args[0] - b.args[0]) * trend, goal.signs))
+
+
 def substitute(goal: Goal, old: Form, t: str, meaning: Form, new: Form, span: Span) -> list[Goal]:
     """Let t = meaning. Then the atom `old` equals `new`, a form in t, which takes its place."""
     region, target = goal.region, old.lone_atom
@@ -155,6 +166,13 @@ def mills(goal: Goal) -> list[Goal]:
     """Write each Q(u) as φ(u) times the Mills ratio."""
     algebra, tails = goal.region.algebra, [a for a in goal.form.atoms if a.op == "tail"]
     change = {a: algebra.density(a.args[0]) * atom("mills", a.args[0]).form for a in tails}
+    return goals(goal.region, (algebra.rewrite(goal.form, change), goal.signs))
+
+
+def recurrence(goal: Goal) -> list[Goal]:
+    """Use Γ(u + 1) = uΓ(u) to bring arguments that differ by whole numbers together."""
+    algebra = goal.region.algebra
+    change = {a: algebra.shifted(a) for a in goal.form.all_atoms if a.op == "psi"}
     return goals(goal.region, (algebra.rewrite(goal.form, change), goal.signs))
 
 
@@ -224,6 +242,20 @@ def concave(goal: Goal, x: str) -> list[Goal]:
     return line.smooth + line.end(-1, goal.signs) + line.end(1, goal.signs) + rest
 
 
+def induction(goal: Goal, x: str, step: Signs) -> list[Goal]:
+    """From the least value of an integer variable upwards, whatever the facts say of it."""
+    spans, first = goal.region.spans, goal.region.spans[x].lo
+    _check(spans[x].integer and first is not None, "the variable must be an integer with a least")
+    _check(sum_signs(goal.signs, step) <= goal.signs, "the sign of the step is not enough")
+    facts = [fact for fact in goal.region.facts if x not in fact.form.variables]
+    region = Region({**spans, x: spans[x]._replace(hi=None, hi_open=True)}, facts)
+    start, following = (
+        region.algebra.rewrite(goal.form, {symbol(x).atoms[0]: value})
+        for value in (lift(first), symbol(x) + 1)
+    )
+    return goals(region, *conditions(goal.form), (start, goal.signs), (following - goal.form, step))
+
+
 def bisect(goal: Goal, order: int, bits: int, cuts: Cuts) -> list[Goal]:
     """`cuts` is a binary tree in preorder: a variable and a point, or None for a box that holds."""
     _check(0 < order <= MAX_ORDER and order % 2 == 0, "the order must be even and in range")
@@ -248,22 +280,23 @@ def halves(spans: dict[str, Span], x: str, point: fmpq) -> list[dict[str, Span]]
 
 def holds_on(goal: Goal, spans: dict[str, Span], order: int) -> bool:
     """Whether the goal holds on a box, or a fact fails all over it."""
-    box = Box(spans)
-    facts = [fact for fact in goal.region.facts if not fact.is_lemma]
-    if any(box.enclose(fact.form).signs.isdisjoint(fact.signs) for fact in facts):
-        return True
-    ends = {x: (spans[x].lo, spans[x].hi) for x in sorted(goal.form.variables)}
-    if ends and all(spans[x].bounded for x in ends):
-        forms = (goal.form if side > 0 else -goal.form for side in sorted(goal.signs - NULL))
-        if any(taylor.is_positive(form, ends, order) for form in forms):
+    box, facts = Box(spans), [fact for fact in goal.region.facts if not fact.is_lemma]
+    for form, signs in [goal[1:], *[(fact.form, ANY_SIGN - fact.signs) for fact in facts]]:
+        ends = {x: (spans[x].lo, spans[x].hi) for x in sorted(form.variables)}
+        if all(spans[x].bounded for x in ends):
+            sides = (form if side > 0 else -form for side in sorted(signs - NULL))
+            if any(taylor.is_positive(side, ends, order) for side in sides):
+                return True
+        if box.enclose(form).signs <= signs:
             return True
-    return box.enclose(goal.form).signs <= goal.signs
+    return False
 
 
 RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__: rule
     for rule in (
-        *(cases, lemma, refute, factor, scale, add, compare, substitute, angles, mills),
-        *(expand, monotone, minimum, concave, bisect),
+        *(cases, lemma, refute, factor, scale, add, compare, strip, substitute),
+        *(angles, mills, recurrence),
+        *(expand, monotone, minimum, concave, induction, bisect),
     )
 }

@@ -13,7 +13,7 @@ from verisci.prove.search.plans import Budget, Plan, Refuted, size
 from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import simplest
 
-ORDER = 8
+ORDER = 12
 Spans = dict[str, Span]
 
 

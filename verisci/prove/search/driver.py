@@ -18,10 +18,12 @@ from verisci.prove.search.survey import box_text, hull, survey
 from verisci.prove.search.writing import write_certificate
 from verisci.symbolic.algebra.forms import AlgebraError, lift
 from verisci.symbolic.algebra.trees import to_tree
+from verisci.symbolic.algebra.work import at_most, metered
 from verisci.symbolic.tree import Expr, conjuncts
 
 QUICK, STANDARD, THOROUGH = 3_000, 80_000, 500_000
-_SURVEY_STEPS, _MOST_PARTS = 3_000, 6
+_SURVEY_STEPS, _SURVEY_TERMS, _MOST_PARTS = 3_000, 500_000, 6
+_RAN_OUT = "the search ran out of steps"
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,12 @@ def search(statement: Statement, budget: int = STANDARD, deadline: float | None 
     """`budget` counts steps, alike on every machine. `deadline` is a time.monotonic() value."""
     spent = Budget(budget, deadline)
     try:
-        with working_precision(BITS):
+        with working_precision(BITS), metered(spent.count_terms, afresh=True):
             return _search(statement, spent)
-    except (AlgebraError, InputError, RecursionError) as error:
-        reason = "the claim is nested too deeply" if isinstance(error, RecursionError) else error
+    except (AlgebraError, InputError, OutOfBudget, RecursionError) as error:
+        reason = {RecursionError: "the claim is nested too deeply", OutOfBudget: _RAN_OUT}.get(
+            type(error), error
+        )
         whole = Stuck(", ".join(statement.range_texts), str(reason))
         return Outcome(stuck=(whole,), steps=spent.used)
 
@@ -68,10 +72,11 @@ def _search(statement: Statement, budget: Budget) -> Outcome:
         except Refuted as refutation:
             witness, reason = refutation.point, "it appears to fail"
         except OutOfBudget:
-            reason = "the search ran out of steps"
+            reason = _RAN_OUT
         if condition not in conjuncts(statement.claim):
             reason = f"the claim needs {excerpt(str(condition))} to have a value, and {reason}"
-        return _report(statement, [goal, *_later(remaining)], witness, reason, budget)
+        with metered(at_most(_SURVEY_TERMS)):
+            return _report(statement, [goal, *_later(remaining)], witness, reason, budget)
     return Outcome(write_certificate(statement, plans), steps=budget.used)
 
 

@@ -14,6 +14,7 @@ from verisci.prove.search.bisection import ORDER, Effort, Spans, bisect, box_cos
 from verisci.prove.search.plans import Budget, Plan, Refuted, size
 from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import roots, simplest
+from verisci.prove.search.substitution import by_period
 from verisci.symbolic.algebra.forms import (
     HALF,
     NEGATIVE,
@@ -40,6 +41,8 @@ def along_line(goal: Goal, budget: Budget) -> Iterator[Plan]:
         return
     (x,) = goal.form.variables
     span = goal.region.spans[x]
+    if not span.bounded and _is_periodic(goal.form, x):
+        yield from by_period(goal, budget)
     for point in _SIMPLE_POINTS if not span.integer else ():
         if _is_inside(span, point) and _vanishes(goal, x, lift(point)):
             yield Plan(goal, budget).apply("cases", symbol(x) - point, NONPOSITIVE)
@@ -51,7 +54,19 @@ def along_line(goal: Goal, budget: Budget) -> Iterator[Plan]:
         if _is_troubled(goal, x, side, budget):
             yield from _at_end(goal, x, side, budget)
             return
-    yield from _between_ends(goal, x, budget)
+    yield from _between_ends(goal, x, budget, Effort(300, 100, _bits_for(span)))
+
+
+def along_line_finely(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    for x in goal.form.variables if len(goal.form.variables) == 1 else ():
+        if not any(_is_troubled(goal, x, side, budget) for side in (-1, 1)):
+            effort = Effort(4000, 600, 2 * _bits_for(goal.region.spans[x]), 16)
+            yield from _between_ends(goal, x, budget, effort)
+
+
+def _is_periodic(form: Form, x: str) -> bool:
+    outside = [a for a in form.atoms if x in a.variables and a.op not in ("sin", "cos")]
+    return all(a.args and all(_is_periodic(arg, x) for arg in a.args) for a in outside)
 
 
 def _is_inside(span: Span, point: fmpq) -> bool:
@@ -66,6 +81,7 @@ def _vanishes(goal: Goal, x: str, point: Form) -> bool:
 def _near(span: Span, side: int, closeness: int) -> fmpq:
     end, other = (span.lo, span.hi) if side < 0 else (span.hi, span.lo)
     if end is None:
+        other = other or fmpq()
         return side * fmpq(2) ** (
             closeness + max(int((other * side).floor()), 0).bit_length() // 2 * 2
         )
@@ -115,7 +131,10 @@ def _at_end(goal: Goal, x: str, side: int, budget: Budget) -> Iterator[Plan]:
         if signs == NEGATIVE and not any(not f.is_lemma for f in goal.region.facts):
             raise Refuted({x: lift(_near(span, side, _CLOSENESS[-1]))})
         if rest[1] in lead.variables and not is_vague and signs != POSITIVE:
-            yield plan  # what is left oscillates
+            for leaf in [leaf for leaf in plan.leaves() if leaf.goal is rest[0]]:
+                for found in by_period(leaf.goal, budget):  # what is left oscillates
+                    leaf.step, leaf.parts = found.step, found.parts
+                    yield plan
             closeness.pop(0)
         elif signs == POSITIVE:
             closeness.pop(0)
@@ -168,21 +187,20 @@ def _bits_for(span: Span) -> int:
     return BITS if height < 12 else min(BITS + 8 * height, 4096)
 
 
-def _between_ends(goal: Goal, x: str, budget: Budget) -> Iterator[Plan]:
+def _between_ends(goal: Goal, x: str, budget: Budget, effort: Effort) -> Iterator[Plan]:
     span, tight = goal.region.spans[x], []
 
+    def is_new(point: Form) -> bool:
+        return span.integer or point.rational is None or _is_inside(span, point.rational)
+
     def finds_zero(spans: Spans) -> bool:
-        budget.spend(4 * size(goal.form))
-        tight.extend(c for c in _candidates(goal, x, spans[x]) if _vanishes(goal, x, c))
+        tight.extend(
+            c for c in _candidates(goal, x, spans[x]) if is_new(c) and _vanishes(goal, x, c)
+        )
         return bool(tight)
 
-    bits = _bits_for(span)
-    for effort in (Effort(250, 100, bits), Effort(4000, 600, 2 * bits, 14)):
-        if plan := bisect(goal, budget, effort, finds_zero):
-            yield plan
-            return
-        if tight:
-            break
+    if plan := bisect(goal, budget, effort, finds_zero):
+        yield plan
     for point in tight[:1]:
         plan, shifted = Plan(goal, budget), symbol(x) - point
         if point.rational is not None:

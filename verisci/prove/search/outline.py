@@ -21,6 +21,8 @@ _FUNCTIONS = {
 _PLAIN = {
     "refute": "No point meets these conditions",
     "factor": "Clear denominators, and drop the factors of known sign",
+    "strip": "The function is strictly monotone, so compare its arguments",
+    "recurrence": "Use gamma(u + 1) = u*gamma(u)",
     "angles": "Expand the sines and cosines",
     "mills": "Write the normal tail as the density times the Mills ratio",
 }
@@ -85,6 +87,8 @@ def _step_text(step: Replayed) -> str:
             trend = "is constant" if inward == NULL else "rises" if side < 0 else "falls"
             strictly = " strictly" * (inward == POSITIVE)
             return f"The gap {trend}{strictly} in {x}, so its limit at {x} = {place} decides"
+        case "induction", [x, _]:
+            return f"By induction on {x}: check its least value, and each step up"
         case "concave", [x]:
             return f"The gap is concave in {x}, so its limits at the two ends decide"
         case "minimum", [x]:

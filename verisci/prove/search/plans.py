@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
 from typing import Any
 
 from verisci.prove.kernel.rules import RULES, Goal
-from verisci.symbolic.algebra.forms import Form
+from verisci.symbolic.algebra.forms import AlgebraError, Form
 
 Point = dict[str, Form]
+
+
+_TERMS_A_STEP = 10
+_MOST_FOR_A_RULE, _MOST_FOR_AN_EXPANSION = 3_000, 20_000
 
 
 class OutOfBudget(Exception):
@@ -24,24 +30,38 @@ class Refuted(Exception):
 
 
 class Budget:
-    """Steps are counted from the sizes of the forms at hand, so every machine counts alike."""
+    """Steps are counted from the terms handled, so every machine counts alike."""
 
     def __init__(self, limit: int, deadline: float | None = None) -> None:
         self.limit, self.deadline, self.used = limit, deadline, 0
+        self._terms, self._step_limit = 0, inf
 
     def spend(self, steps: int) -> None:
         self.used += steps
         if self.used > self.limit or (self.deadline and time.monotonic() > self.deadline):
             raise OutOfBudget
 
+    def count_terms(self, terms: int) -> None:
+        self._terms += terms + 1
+        if self._terms > 16 * _TERMS_A_STEP:
+            steps, self._terms = divmod(self._terms, _TERMS_A_STEP)
+            self.spend(steps)
+            if self.used > self._step_limit:
+                raise AlgebraError("the step takes too much algebra")
+
+    @contextmanager
+    def one_step(self, steps: int) -> Iterator[None]:
+        """Stop one use of a rule from taking the whole budget."""
+        self._step_limit = self.used + steps
+        try:
+            yield
+        finally:
+            self._step_limit = inf
+
 
 def size(form: Form) -> int:
     parts = [form, *[arg for a in form.all_atoms for arg in a.args]]
     return sum(1 + len(monomial) for part in parts for monomial, _ in part.terms)
-
-
-# Roughly what each rule costs for each unit of the size of its goals.
-_EFFORT = {"monotone": 4, "minimum": 8, "concave": 8, "substitute": 3, "bisect": 0}
 
 
 class Plan:
@@ -51,15 +71,14 @@ class Plan:
         self.goal, self.budget = goal, budget
         self.step: tuple[Any, ...] | None = None
         self.parts: list[Plan] = []
+        self.surcharge = 0  # for a plan less promising than its tactic's usual
 
     def apply(self, rule: str, *arguments: Any) -> Plan:
         """Raises AlgebraError if the rule does not apply."""
-        effort = 2 * arguments[1] ** 2 if rule == "expand" else _EFFORT.get(rule, 1)
-        facts = sum(size(fact.form) for fact in self.goal.region.facts)
-        self.budget.spend(10 + effort * size(self.goal.form) + facts)
-        # The search for cuts has just checked every box, and the replay will again.
-        subgoals = [] if rule == "bisect" else RULES[rule](self.goal, *arguments)
-        self.budget.spend(sum(size(goal.form) for goal in subgoals))
+        self.budget.spend(2)
+        with self.budget.one_step(_MOST_FOR_AN_EXPANSION if rule == "expand" else _MOST_FOR_A_RULE):
+            # The search for cuts has just checked every box, and the replay will again.
+            subgoals = [] if rule == "bisect" else RULES[rule](self.goal, *arguments)
         self.step, self.parts = (rule, *arguments), [Plan(g, self.budget) for g in subgoals]
         return self
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from itertools import combinations
+from math import inf
+
 from flint import fmpq
 
 from verisci.prove.kernel.boxes import Span, span_around
@@ -83,20 +86,33 @@ def name(goal: Goal, old: Form, budget: Budget, plan: Plan | None = None) -> Pla
 
 
 def by_dropping_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    budget.spend(size(goal.form))
-    side, core = goal.region.core(goal.form)
-    same = [m for m, _ in core.terms] == [m for m, _ in goal.form.terms]
-    if not same and size(core) < 40 + 6 * size(goal.form):
+    """Where that shortens the form."""
+    if _core_size(goal) <= size(goal.form) + 2:
         yield Plan(goal, budget).apply("factor")
+
+
+def by_clearing_denominators(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    if _core_size(goal) < 40 + 6 * size(goal.form):
+        yield Plan(goal, budget).apply("factor")
+
+
+def _core_size(goal: Goal) -> float:
+    """Infinite if the core is no different, or has an unsettled denominator in it."""
+    if any(e < 0 and len(goal.region.sign(f) - NULL) > 1 for f, e in factors(goal.form)):
+        return inf
+    core = goal.region.core(goal.form)[1]
+    return inf if [m for m, _ in core.terms] == [m for m, _ in goal.form.terms] else size(core)
 
 
 def by_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """Settle the sign of one factor; those that are settled drop out."""
     region, strict = goal.region, 0 not in goal.signs
-    parts = [(f, e) for f, e in factors(goal.form) if len(region.sign(f) - NULL) > 1 or strict]
-    parts = sorted([p for p in parts if len(region.sign(p[0])) > 1], key=lambda p: size(p[0]))
-    if len(factors(goal.form)) < 2 and all(e == 1 for _, e in parts):
+    signs = {f: region.sign(f) - (NULL if e < 0 else frozenset()) for f, e in factors(goal.form)}
+    parts = [(f, e) for f, e in factors(goal.form) if len(signs[f]) > 1]
+    if len(parts) < 2 and all(e == 1 for _, e in parts):
         return
+    parts = [(f, e) for f, e in parts if strict or goal.signs == NULL or signs[f] >= NONZERO]
+    parts.sort(key=lambda part: (part[1] > 0, size(part[0])))
     if goal.signs == NULL:
         vanishing = [f for f, e in parts if e > 0 and seen_signs(region, f, budget) <= NULL]
         yield from (Plan(goal, budget).apply("lemma", f, NULL) for f in vanishing[:1])
@@ -105,7 +121,7 @@ def by_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
         if e % 2 == 0 and not strict:
             continue
         if side := seen_side(region, part, budget):
-            yield Plan(goal, budget).apply("lemma", part, on_side(side, strict=strict))
+            yield Plan(goal, budget).apply("lemma", part, on_side(side, strict=strict or e < 0))
         if not side or len(parts) > 1:
             yield Plan(goal, budget).apply("cases", part, POSITIVE)
         return
@@ -118,6 +134,29 @@ def by_mills_ratio(goal: Goal, budget: Budget) -> Iterator[Plan]:
         plan = Plan(goal, budget).apply("mills")
         if plan.last is None or len(_by_growth(plan.last.goal.form)) == 1:
             yield plan
+
+
+def by_recurrence(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Where two arguments of the gamma function differ by a whole number."""
+    gammas = [a for a in goal.form.all_atoms if a.op == "psi" and a.variables]
+    gaps = [
+        (a.args[0] - b.args[0]).rational for a, b in combinations(gammas, 2) if a.value == b.value
+    ]
+    if any(gap is not None and gap.q == 1 for gap in gaps):
+        plan = Plan(goal, budget).apply("recurrence")
+        if plan.last is None or plan.last.goal.form != goal.form:
+            yield plan
+
+
+def by_stripping(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """The gap is f(a) − f(b)."""
+    if len(goal.form.terms) == 2 == len(goal.form.atoms):
+        a, b = goal.form.atoms
+        if a.op == b.op and (c := goal.form.coefficient(((a, 1),))):
+            plan = Plan(goal, budget)
+            if abs(c) != 1:
+                plan.apply("scale", ONE * (1 / abs(c)))
+            yield plan.then("strip", *((a.form, b.form) if c > 0 else (b.form, a.form)))
 
 
 def by_angles(goal: Goal, budget: Budget) -> Iterator[Plan]:

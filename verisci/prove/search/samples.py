@@ -1,7 +1,6 @@
 """Guess signs from values at fixed points, so that no work goes into goals that are false."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
 
 from flint import arb, fmpq
 
@@ -11,6 +10,7 @@ from verisci.prove.kernel.region import Fact, Region
 from verisci.prove.kernel.rules import Goal
 from verisci.prove.search.plans import Budget, Point, size
 from verisci.symbolic.algebra.forms import NULL, Atom, Form, Signs, lift, rational
+from verisci.symbolic.algebra.work import remembered
 
 _NAN = arb("nan")
 _SHARES = [fmpq(n, 1000) for n in (370, 780, 100, 900, 500, 230, 610, 20, 980, 1, 999, 440, 690)]
@@ -89,7 +89,7 @@ def _grid(span: Span) -> list[fmpq]:
     return [v for i, v in enumerate(values) if v not in values[:i] and span.cut(v, NULL)]
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _samples(spans: tuple[tuple[str, Span], ...], facts: tuple[Fact, ...]) -> list[Sample]:
     if facts:
         return [sample for sample in _samples(spans, ()) if sample.meets(facts)][:POINTS]
@@ -113,7 +113,7 @@ def samples(region: Region, form: Form) -> list[Sample]:
 
 
 def _signs(region: Region, form: Form, budget: Budget) -> Iterator[tuple[Sample, int]]:
-    cost = 1 + size(form) // 16
+    cost = 1 + size(form) // 12
     for sample in samples(region, form):
         budget.spend(cost)
         if (sign := sample.sign(form)) is not None:

@@ -19,6 +19,7 @@ from verisci.symbolic.algebra.forms import (
     NONZERO,
     NULL,
     ONE,
+    PI,
     POSITIVE,
     ZERO,
     AlgebraError,
@@ -72,7 +73,6 @@ def _slopes(goal: Goal, budget: Budget) -> Iterator[tuple[str, Region, Form, For
             shape = Form([(m, fmpq(1)) for m, _ in by.terms])
             if shape not in seen:
                 seen.append(shape)
-                budget.spend(2 * size(goal.form))
                 yield x, inside, by, derivative(goal.form * by, x, inside.algebra)
 
 
@@ -98,9 +98,20 @@ def by_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
                     break
 
 
+def by_induction(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    for x in sorted(goal.form.variables):
+        span = goal.region.spans[x]
+        if span.integer and span.lo is not None and goal.signs != NONZERO:
+            plan = Plan(goal, budget).apply(
+                "induction", x, NULL if goal.signs == NULL else NONNEGATIVE
+            )
+            has_gamma = any(a.op == "psi" and x in a.variables for a in goal.form.atoms)
+            plan.surcharge = 0 if has_gamma else 2
+            yield plan.then("recurrence") if has_gamma else plan
+
+
 def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:
     for x, inside, by, slope in _slopes(goal, budget) if 1 in goal.signs else ():
-        budget.spend(2 * size(slope))
         if 1 not in seen_signs(inside, derivative(slope, x, inside.algebra), budget):
             rules = ["concave", "minimum"] if goal.signs == POSITIVE else ["concave"]
             for rule in rules:
@@ -125,7 +136,6 @@ def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
     for x, inside, by, slope in _slopes(goal, budget) if len(goal.form.variables) > 1 else ():
         if not seen_signs(inside, slope, budget) >= NONZERO:
             continue
-        budget.spend(3 * size(slope))
         others = [symbol(y) for y in sorted(goal.form.variables - {x})]
         guesses = [ZERO, ONE, lift(HALF), *[f for y in others for f in (y, -y, 1 - y)]]
         guesses = [g for g in guesses if _is_zero_at(inside, slope, x, g, budget)]
@@ -141,7 +151,7 @@ def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 def _is_zero_at(inside: Region, form: Form, x: str, guess: Form, budget: Budget) -> bool:
     budget.spend(1 + size(form) // 8)
-    for sample in samples(inside, form)[:4]:
+    for sample in samples(inside, form + guess * PI)[:4]:
         value = Sample({**sample.point, x: sample.value(guess)}).value(form)
         if value > 0 or value < 0:
             return False
@@ -151,6 +161,7 @@ def _is_zero_at(inside: Region, form: Form, x: str, guess: Form, budget: Budget)
 def _cut_along(goal: Goal, x: str, root: Form, budget: Budget) -> Plan:
     gap = symbol(x) - root
     plan = Plan(goal, budget).apply("cases", gap, NONPOSITIVE)
+    plan.surcharge = 2 * any(a.op not in ("var", "base") and a.variables for a in root.all_atoms)
     for leaf in list(plan.leaves()) if root.rational is None else ():
         signs = leaf.goal.region.sign(gap)
         if len(signs - NULL) == 1 and x in leaf.goal.form.variables:

@@ -1,4 +1,4 @@
-"""Try the tactics on a goal, the cheap ones first, going deeper in each round."""
+"""Best-first search: always work on the way to a proof that looks cheapest."""
 
 from __future__ import annotations
 
@@ -9,13 +9,15 @@ from verisci.numeric.precision import working_precision
 from verisci.prove.kernel.intervals import around
 from verisci.prove.kernel.rules import Goal
 from verisci.prove.search import line, reshaping, slopes, splitting, substitution
-from verisci.prove.search.bisection import Effort
+from verisci.prove.search.bisection import Effort, moving
 from verisci.prove.search.plans import Budget, Plan, Point, Refuted, size
 from verisci.prove.search.samples import Sample, counterexample
 from verisci.symbolic.algebra.forms import NULL, AlgebraError, lift, symbol
 
-MAX_FUEL, MAX_DEPTH = 12, 60
-_LARGE, _CHECK_BITS = 80, 512
+MAX_DEPTH = 40
+_CHECK_BITS = 512
+# The weights of the estimates are whole numbers, so that every machine compares them alike.
+_HOPELESS, _STEP, _FREE_STEP, _TIER, _RETRY, _SIBLING, _PROGRESS = 10**6, 8, 2, 10, 2, 2, 12
 
 
 class Tactic(NamedTuple):
@@ -30,6 +32,8 @@ class Tactic(NamedTuple):
 TACTICS = (
     Tactic(reshaping.by_branches, 0, is_final=True),
     Tactic(reshaping.by_dropping_factors, 0, is_final=True),
+    Tactic(reshaping.by_stripping, 0),
+    Tactic(reshaping.by_recurrence, 0),
     Tactic(reshaping.by_relation, 0),
     Tactic(splitting.by_contradiction, 0),
     Tactic(reshaping.by_factors, 0),
@@ -38,6 +42,7 @@ TACTICS = (
     Tactic(reshaping.by_logarithms_of_powers, 0),
     Tactic(reshaping.by_mills_ratio, 0),
     Tactic(line.along_line, 0, for_identities=False),
+    Tactic(reshaping.by_clearing_denominators, 0),
     Tactic(splitting.by_boxes(Effort(40, 8), only_if_slack=True), 0, for_identities=False),
     Tactic(reshaping.by_inverses, 1),
     Tactic(substitution.by_meeting_conditions, 1),
@@ -45,6 +50,7 @@ TACTICS = (
     Tactic(reshaping.by_squaring, 1),
     Tactic(slopes.by_monotonicity, 1),
     Tactic(reshaping.by_logarithms, 1),
+    Tactic(slopes.by_induction, 1),
     Tactic(substitution.by_period, 1, for_identities=False),
     Tactic(reshaping.by_angles, 1),
     Tactic(slopes.by_turning_points, 1),
@@ -53,6 +59,7 @@ TACTICS = (
     Tactic(substitution.by_naming, 1),
     Tactic(splitting.by_terms, 2),
     Tactic(splitting.by_boxes(Effort(1500, 24), only_if_slack=True), 2, for_identities=False),
+    Tactic(line.along_line_finely, 2, for_identities=False),
     Tactic(splitting.by_ends, 3),
     Tactic(substitution.by_forgetting, 3),
     Tactic(slopes.by_minimum, 3),
@@ -60,20 +67,60 @@ TACTICS = (
     Tactic(splitting.by_boxes(Effort(20_000, 40), only_if_slack=False), 5, for_identities=False),
 )
 # If a subgoal of one of these is false, then so is the goal.
-_EQUIVALENT = ("cases", "factor", "mills", "angles", "compare", "scale", "substitute")
+_EQUIVALENT = (
+    "cases",
+    "factor",
+    "mills",
+    "angles",
+    "recurrence",
+    "strip",
+    "compare",
+    "scale",
+    "substitute",
+)
+
+
+def _difficulty(goal: Goal) -> int:
+    names = len(moving(goal))
+    weight = (size(goal.form) ** (8 if names > 1 else 3)).bit_length()
+    functions = sum(a.op not in ("var", "base") for a in goal.form.all_atoms if a.variables)
+    conditions = sum(not fact.is_lemma for fact in goal.region.facts)
+    return weight + 12 * names + (2 * functions + 6 * conditions) * (names > 1)
 
 
 class _Node:
     """A goal, and all that has been tried on it."""
 
-    def __init__(self, goal: Goal) -> None:
-        self.goal = goal
+    def __init__(self, goal: Goal, budget: Budget) -> None:
+        self.goal, self.difficulty = goal, _difficulty(goal)
         self.proof: Plan | None = None
-        self.witness: Point | None = None
-        self.failed_with = -1
-        self.is_active = False
-        self.plans: dict[int, list[Plan]] = {}
-        self.sources: dict[int, Iterator[Plan]] = {}
+        self.witness = counterexample(goal, budget)
+        self.options: list[_Option] = []
+        self.tactics = [t for t in reversed(TACTICS) if t.for_identities or goal.signs != NULL]
+        self.source: Iterator[Plan] | None = None
+        self.estimate = _HOPELESS if self.witness is not None else self.difficulty
+
+    @property
+    def cost_of_new_option(self) -> int:
+        if not self.tactics:
+            return _HOPELESS
+        return self.difficulty + _TIER * self.tactics[-1].cost + _RETRY * len(self.options)
+
+
+class _Option(NamedTuple):
+    """A plan, and the nodes of its open goals."""
+
+    plan: Plan
+    leaves: list[tuple[Plan, _Node]]
+    cost: int
+
+    def estimate(self, path: list[_Node]) -> int:
+        left = [_HOPELESS if n in path else n.estimate for _, n in self.leaves if n.proof is None]
+        if not left:
+            return 0
+        hardest = max(node.difficulty for _, node in self.leaves)
+        is_begun = any(n.proof and n.difficulty + _PROGRESS > hardest for _, n in self.leaves)
+        return self.cost + max(left) + _SIBLING * min(len(left) - 1, 2) - _PROGRESS * is_begun
 
 
 class Solver:
@@ -83,86 +130,71 @@ class Solver:
 
     def prove(self, goal: Goal) -> Plan | None:
         """Raises Refuted or OutOfBudget."""
-        node = self._node(goal)
-        for fuel in range(MAX_FUEL):
-            if self._solve(node, fuel, 0):
-                return node.proof
-            if node.witness is not None:
-                raise Refuted(node.witness)
-        return None
+        root = self._node(goal)
+        while root.proof is None and root.estimate < _HOPELESS // 2:
+            self._advance([root])
+        if root.witness is not None:
+            raise Refuted(root.witness)
+        return root.proof
 
     def _node(self, goal: Goal) -> _Node:
         key = (goal.form, goal.signs, goal.region.facts, *sorted(goal.region.spans.items()))
         if key not in self._nodes:
-            node = _Node(goal)
-            node.witness = counterexample(goal, self.budget)
-            self._nodes[key] = node
+            self._nodes[key] = _Node(goal, self.budget)
         return self._nodes[key]
 
-    def _solve(self, node: _Node, fuel: int, depth: int) -> bool:
-        if node.proof is not None:
-            return True
-        if node.witness is not None or node.is_active or fuel <= node.failed_with:
-            return False
-        node.is_active = True
+    def _advance(self, path: list[_Node]) -> None:
+        """Do one piece of work under the last node, and bring its estimate up to date."""
+        node = path[-1]
+        self.budget.spend(1)
+        best = min(node.options, key=lambda option: option.estimate(path), default=None)
         try:
-            node.proof = self._first_proof(node, fuel, depth) if depth < MAX_DEPTH else None
+            if len(path) > MAX_DEPTH:
+                node.tactics, node.options = [], []
+            elif best is None or best.estimate(path) > node.cost_of_new_option:
+                self._add_option(node)
+            elif 0 < best.estimate(path) < _HOPELESS // 2:
+                left = [child for _, child in best.leaves if child.proof is None]
+                self._advance([*path, max(reversed(left), key=lambda child: child.estimate)])
+            self._settle(node)
         except Refuted as refutation:
-            node.witness = refutation.point
-        node.is_active, node.failed_with = False, fuel
-        return node.proof is not None
+            node.witness, node.tactics, node.options = refutation.point, [], []
+        estimates = [option.estimate(path) for option in node.options]
+        node.estimate = max(min([node.cost_of_new_option, *estimates]), 1)
 
-    def _first_proof(self, node: _Node, fuel: int, depth: int) -> Plan | None:
-        for index, tactic in enumerate(TACTICS):
-            if tactic.cost > fuel or (node.goal.signs == NULL and not tactic.for_identities):
+    def _add_option(self, node: _Node) -> None:
+        tier = node.tactics[-1].cost if node.tactics else 0
+        while node.tactics and node.tactics[-1].cost == tier:
+            tactic = node.tactics[-1]
+            is_first = node.source is None
+            node.source = node.source or tactic.plans(node.goal, self.budget)
+            try:
+                plan = next(node.source, None)
+                leaves = [(leaf, self._node(leaf.goal)) for leaf in plan.leaves()] if plan else []
+            except AlgebraError:
+                plan = None
+            if plan is None:
+                node.tactics.pop()
+                node.source = None
                 continue
-            for plan in self._plans(node, index):
-                if self._completes(plan, fuel, tactic.cost, depth + 1):
-                    return plan
-            if tactic.is_final and node.plans[index]:
-                break
-        return None
-
-    def _plans(self, node: _Node, index: int) -> Iterator[Plan]:
-        """Those made in earlier rounds, and then new ones as they are needed."""
-        if index not in node.plans:
-            node.plans[index] = []
-            node.sources[index] = TACTICS[index].plans(node.goal, self.budget)
-        yield from list(node.plans[index])
-        try:
-            for plan in node.sources[index]:
-                node.plans[index].append(plan)
-                yield plan
-        except AlgebraError:
+            if tactic.is_final and is_first:
+                node.tactics = [tactic]
+            cost = (_STEP if tier else _FREE_STEP) + _TIER * plan.surcharge
+            node.options.append(_Option(plan, leaves, cost))
             return
 
-    def _completes(self, plan: Plan, fuel: int, cost: int, depth: int) -> bool:
-        leaves = list(plan.leaves())
-        self.budget.spend(1 + len(leaves))
-        nodes = []
-        for leaf in reversed(leaves):
-            nodes.append(self._node(leaf.goal))
-            if nodes[-1].witness is not None:
-                _pass_up(plan, leaf, nodes[-1].witness)
-                return False
-        before = plan.goal.form
-        # The smallest first: a failure there is cheap.
-        for leaf, node in sorted(zip(leaves[::-1], nodes, strict=True), key=_leaf_size):
-            after = node.goal.form
-            price = 0 if len(after.variables) < len(before.variables) else cost
-            price += max(size(after) - 2 * size(before), 0) // _LARGE if cost else 0
-            if not self._solve(node, fuel - price, depth):
-                if node.witness is not None:
-                    _pass_up(plan, leaf, node.witness)
-                return False
-        for leaf, node in zip(leaves[::-1], nodes, strict=True):
-            assert node.proof is not None
-            leaf.step, leaf.parts = node.proof.step, node.proof.parts
-        return True
-
-
-def _leaf_size(pair: tuple[Plan, _Node]) -> int:
-    return size(pair[0].goal.form)
+    def _settle(self, node: _Node) -> None:
+        for option in list(node.options):
+            false = [(leaf, n.witness) for leaf, n in option.leaves if n.witness is not None]
+            if false:
+                node.options.remove(option)
+                _pass_up(option.plan, *false[-1])
+            elif all(child.proof for _, child in option.leaves):
+                for leaf, child in option.leaves:
+                    assert child.proof is not None
+                    leaf.step, leaf.parts = child.proof.step, child.proof.parts
+                node.proof = option.plan
+                return
 
 
 def _pass_up(plan: Plan, leaf: Plan, witness: Point) -> None:

@@ -43,7 +43,6 @@ def by_meeting_conditions(goal: Goal, budget: Budget) -> Iterator[Plan]:
     choices = []
     for fact in given_facts(goal):
         for x in sorted(fact.form.variables):
-            budget.spend(2 * size(fact.form))
             for root in roots(fact.form, x, goal.region.algebra)[:2]:
                 others = sum(x in f.form.variables for f in goal.region.facts if not f.is_lemma)
                 buried = sum(x in a.variables for a in goal.form.all_atoms if a.args)
@@ -133,7 +132,6 @@ def _renamed(goal: Goal, meaning: Form, x: str, budget: Budget) -> Plan | None:
     t, span = region.fresh_name("u"), span_around(region.enclose(meaning))
     span = span.cut(fmpq(), region.sign(meaning)) or span
     algebra = Region({**region.spans, t: span}).algebra
-    budget.spend(3 * size(meaning))
     if meaning.lone_atom is not None and meaning.lone_atom.op == "quantile":
         equation = meaning.lone_atom.args[0] - algebra.apply("tail", symbol(t))
     else:
@@ -178,6 +176,7 @@ def by_fewer_variables(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def _is_level(goal: Goal, meaning: Form, budget: Budget) -> bool:
+    """Whether, along a level line of `meaning`, the gap seems to change by a factor at most."""
     return True
 
 

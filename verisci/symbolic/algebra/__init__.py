@@ -9,9 +9,11 @@ from verisci.symbolic.algebra.factoring import factor
 from verisci.symbolic.algebra.forms import ANY_SIGN, AlgebraError, Form, Signs, exponent_of
 from verisci.symbolic.algebra.normal import Algebra
 from verisci.symbolic.algebra.trees import from_tree, to_tree
+from verisci.symbolic.algebra.work import at_most, metered
 from verisci.symbolic.tree import Expr
 
 __all__ = ["exact_value"]
+MAX_WORK = 200_000
 
 
 def exact_value(constant: Expr, sign: Callable[[Expr], int | None]) -> Fraction | None:
@@ -27,10 +29,11 @@ def exact_value(constant: Expr, sign: Callable[[Expr], int | None]) -> Fraction 
 
     algebra = Algebra(oracle)
     try:
-        form = from_tree(constant, algebra)
-        value, powers = factor(form)
-        if powers:
-            value, powers = factor(expand_angles(form, algebra))
+        with metered(at_most(MAX_WORK)):
+            form = from_tree(constant, algebra)
+            value, powers = factor(form)
+            if powers:
+                value, powers = factor(expand_angles(form, algebra))
     except (AlgebraError, RecursionError):
         return None
     return None if powers else Fraction(exponent_of(value))

@@ -1,7 +1,6 @@
 """Common denominators and factors. Atoms are treated as unrelated, so nothing is assumed."""
 
 from fractions import Fraction
-from functools import lru_cache
 from math import gcd, lcm
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
@@ -15,6 +14,7 @@ from verisci.symbolic.algebra.forms import (
     term,
     total,
 )
+from verisci.symbolic.algebra.work import meter, remembered
 
 MAX_DEGREE = 48
 MAX_FACTORED_TERMS = 400
@@ -22,7 +22,7 @@ MAX_FACTORED_BITS = 2_000
 _SMALL_PRIMES = [n for n in range(2, 200) if all(n % k for k in range(2, n))]
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered
 def together(form: Form) -> tuple[Monomial, Form]:
     """A monomial and a form with no denominator, whose product is the given form."""
     common: dict[Atom, Exponent] = {}
@@ -42,7 +42,7 @@ def is_zero(form: Form) -> bool:
     return not together(form)[1]
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered
 def factor(form: Form) -> tuple[fmpq, Monomial]:
     """A rational and powers of atoms, whose product is the form. Each sum becomes a `base`."""
     common, rest = together(form)
@@ -94,6 +94,7 @@ def _irreducible(form: Form) -> list[tuple[Form, int]]:
         units.append(step if parts == 1 else Fraction(step, parts))
     columns = list(zip(form.atoms, units, strict=True))
     degrees = [tuple([row.get(a, 0) // unit for a, unit in columns]) for row in rows]
+    meter.get()(20 + len(rows) * len(columns))
     ring = fmpq_mpoly_ctx.get(("x", len(columns)), "lex")
     coefficients = [c for _, c in form.terms]
     content, parts_found = ring.from_dict(dict(zip(degrees, coefficients, strict=True))).factor()

@@ -19,13 +19,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import reduce
 from hashlib import blake2s
 from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from verisci.errors import UndecidedError
+from verisci.symbolic.algebra.work import AlgebraError, meter, remembered
 
 Exponent: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Exponent], ...]"
@@ -43,10 +43,6 @@ MAX_EXPANDED_POWER = 24
 MAX_HEIGHT = 60
 
 
-class AlgebraError(UndecidedError):
-    """The result would be too large, has no value, or is beyond these rules."""
-
-
 class Atom(int):
     """Equal to a digest of its structure, so that it sorts alike in every run and hashes fast."""
 
@@ -55,13 +51,10 @@ class Atom(int):
     value: Any
     height: int
     variables: frozenset[str]
-
-    @cached_property
-    def form(self) -> Form:
-        return term(1, [(self, 1)])
+    form: Form
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered
 def atom(op: str, *args: Form, value: Any = None) -> Atom:
     height = 1 + max([a.height for arg in args for a in arg.atoms], default=-1)
     if height > MAX_HEIGHT:
@@ -70,46 +63,56 @@ def atom(op: str, *args: Form, value: Any = None) -> Atom:
     made = Atom(height << 256 | int.from_bytes(blake2s(spelling.encode()).digest()))
     made.op, made.args, made.value, made.height = op, args, value, height
     made.variables = frozenset([value] if op == "var" else ()).union(*[a.variables for a in args])
+    made.form = term(1, [(made, 1)])
     return made
 
 
 class Form:
     """Immutable, with its terms in a fixed order."""
 
+    __slots__ = ("_all_atoms", "_atoms", "_hash", "_variables", "terms")
+
     def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
         merged: dict[Monomial, fmpq] = {}
         for monomial, c in terms:
             merged[monomial] = merged[monomial] + c if monomial in merged else c
-        self.terms = tuple(sorted([item for item in merged.items() if item[1]]))
-        if len(self.terms) > MAX_TERMS:
+        meter.get()(len(merged))
+        if len(merged) > MAX_TERMS:
             raise AlgebraError("the expression expands to too many terms")
+        self.terms = tuple(sorted([item for item in merged.items() if item[1]]))
+        self._atoms: tuple[Atom, ...] | None = None
+        self._all_atoms: tuple[Atom, ...] | None = None
+        self._variables: frozenset[str] | None = None
+        self._hash = 0
 
-    @cached_property
+    @property
     def atoms(self) -> tuple[Atom, ...]:
         """Those that are not inside another."""
-        return tuple(sorted({a for monomial, _ in self.terms for a, _ in monomial}))
+        if self._atoms is None:
+            self._atoms = tuple(sorted({a for monomial, _ in self.terms for a, _ in monomial}))
+        return self._atoms
 
-    @cached_property
+    @property
     def all_atoms(self) -> tuple[Atom, ...]:
         """At every depth, inner ones first."""
-        inner = [b for a in self.atoms for arg in a.args for b in arg.all_atoms]
-        return tuple(sorted({*self.atoms, *inner}))
+        if self._all_atoms is None:
+            inner = [b for a in self.atoms for arg in a.args for b in arg.all_atoms]
+            self._all_atoms = tuple(sorted({*self.atoms, *inner}))
+        return self._all_atoms
 
-    @cached_property
+    @property
     def variables(self) -> frozenset[str]:
-        return frozenset().union(*[a.variables for a in self.atoms])
+        if self._variables is None:
+            self._variables = frozenset().union(*[a.variables for a in self.atoms])
+        return self._variables
 
-    @cached_property
+    @property
     def bits(self) -> int:
         return int(max([c.height_bits() for _, c in self.terms], default=0))
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash(tuple([(monomial, int(c.p), int(c.q)) for monomial, c in self.terms]))
-
     @property
     def rational(self) -> fmpq | None:
-        return None if self.atoms else self.coefficient(())
+        return None if self.terms and self.terms[-1][0] else self.coefficient(())
 
     @property
     def lone_atom(self) -> Atom | None:
@@ -126,6 +129,8 @@ class Form:
         return next((c for m, c in self.terms if m == monomial), fmpq())
 
     def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash(tuple([(m, int(c.p), int(c.q)) for m, c in self.terms]))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -146,7 +151,7 @@ class Form:
         return Form([(monomial, -c) for monomial, c in self.terms])
 
     def __sub__(self, other: Form | Scalar) -> Form:
-        return self + -lift(other)
+        return Form([*self.terms, *[(monomial, -c) for monomial, c in lift(other).terms]])
 
     def __rsub__(self, other: Scalar) -> Form:
         return -self + other
@@ -156,6 +161,7 @@ class Form:
         count, bits = len(self.terms) * len(other.terms), self.bits + other.bits
         if count > MAX_PRODUCTS or bits > MAX_BITS or count * bits > 16 * MAX_BITS:
             raise AlgebraError("the product is too large to expand")
+        meter.get()(count)
         products = []
         for left, a in self.terms:
             for right, b in other.terms:
@@ -169,7 +175,7 @@ class Form:
 
 
 def rational(value: Scalar) -> fmpq:
-    return fmpq(value.numerator, value.denominator) if isinstance(value, Fraction) else fmpq(value)
+    return fmpq(value.numerator, value.denominator) if type(value) is Fraction else fmpq(value)
 
 
 def exponent_of(value: fmpq) -> Exponent:
@@ -186,6 +192,20 @@ def total(forms: Iterable[Form]) -> Form:
 
 def symbol(name: str) -> Form:
     return atom("var", value=name).form
+
+
+def product_of(c: fmpq, factors: Iterable[Form]) -> Form:
+    """Faster than multiplying in turn, as most factors have one term."""
+    powers: list[tuple[Atom, Exponent]] = []
+    sums = []
+    for form in factors:
+        if len(form.terms) == 1:
+            c, powers = c * form.terms[0][1], [*powers, *form.terms[0][0]]
+        else:
+            sums.append(form)
+        if c.height_bits() > MAX_BITS:
+            raise AlgebraError("the product is too large to expand")
+    return reduce(Form.__mul__, sums, term(c, powers))
 
 
 def term(coefficient: Scalar, powers: Iterable[tuple[Atom, Exponent]]) -> Form:
@@ -221,7 +241,7 @@ def rational_power(value: fmpq, n: int) -> fmpq:
     return value**n
 
 
-@lru_cache(maxsize=1 << 10)
+@remembered
 def whole_power(form: Form, n: int) -> Form:
     return form if n == 1 else whole_power(form, n - 1) * form if n else ONE
 

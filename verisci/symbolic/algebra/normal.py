@@ -27,6 +27,7 @@ from verisci.symbolic.algebra.forms import (
     atom,
     exponent_of,
     lift,
+    product_of,
     rational_power,
     term,
     total,
@@ -94,13 +95,10 @@ class Algebra:
             return done[a]
 
         def go(part: Form) -> Form:
-            products = []
-            for monomial, c in part.terms:
-                product = lift(c)
-                for a, e in monomial:
-                    product *= self.power(of_atom(a), e)
-                products.append(product)
-            return total(products)
+            return total(
+                product_of(c, [self.power(of_atom(a), e) for a, e in monomial])
+                for monomial, c in part.terms
+            )
 
         return go(form)
 
@@ -298,9 +296,8 @@ class Algebra:
         return atom("gamma", u).form
 
     def _psi(self, u: Form, order: int) -> Form:
-        """Γ(u + 1) = uΓ(u) brings the argument's constant term into (0, 1]."""
         u = cancel(u)
-        value, constant = u.rational, u.coefficient(())
+        value = u.rational
         if value is not None and value <= 0:
             raise AlgebraError("log Γ needs a positive argument")
         if order == 0 and value is not None and value.q <= 2 and value <= MAX_FACTORIAL:
@@ -313,13 +310,19 @@ class Algebra:
             return self._psi(ONE, 1) - self.apply("log", lift(4))
         if order == 2 and value in (1, fmpq(1, 2)):
             return PI * PI * Fraction(1, 6 if value == 1 else 2)
-        if -MAX_GAMMA_SHIFT < constant <= 0:
-            return self._psi(u + 1, order) - self._log_derivative(u, order)
-        if 1 < constant <= MAX_GAMMA_SHIFT and self.sign(u - 1) == POSITIVE:
-            return self._psi(u - 1, order) + self._log_derivative(u - 1, order)
-        return atom("psi", u, value=order).form
+        whole = atom("psi", u, value=order)
+        return whole.form if u.variables else self.shifted(whole)
 
-    def _log_derivative(self, u: Form, order: int) -> Form:
+    def shifted(self, psi: Atom) -> Form:
+        """Γ(u + 1) = uΓ(u) brings the argument's constant term into (0, 1]."""
+        u, order, rest = psi.args[0], psi.value, ZERO
+        while -MAX_GAMMA_SHIFT < u.coefficient(()) <= 0:
+            u, rest = u + 1, rest - self.log_derivative(u, order)
+        while 1 < u.coefficient(()) <= MAX_GAMMA_SHIFT and self.sign(u - 1) == POSITIVE:
+            u, rest = u - 1, rest + self.log_derivative(u - 1, order)
+        return psi.form if u == psi.args[0] else self.apply("psi", u, value=order) + rest
+
+    def log_derivative(self, u: Form, order: int) -> Form:
         if order == 0:
             return self.apply("log", u)
         return self.power(u, -order) * (factorial(order - 1) * (1 if order % 2 else -1))
