@@ -22,6 +22,7 @@ _HOMES = {
     "UndecidedError": "verisci.errors",
     "check": "verisci.checking",
     "check_file": "verisci.checking",
+    "claim_ids": "verisci.auditing",
     "confidence_set": "verisci.sparse.sets",
     "exact": "verisci.sparse.exact",
     "fit": "verisci.fitting",
@@ -36,6 +37,7 @@ __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
     from verisci.audit.claims import Claim as Claim
+    from verisci.auditing import claim_ids as claim_ids
     from verisci.auditing import run_audit as run_audit
     from verisci.checking import check as check
     from verisci.checking import check_file as check_file
