@@ -9,6 +9,8 @@ lemma = Result(
             "tail-lower",
             "The normal tail lies strictly above its lower bound.",
             "tail_lower < 1 - Phi(y)",
+            headline="Lemma 16's bounds on the normal tail and quantile, on which the proofs rest, "
+            "hold on their whole ranges.",
             expect="proved",
         ),
         Claim(

@@ -11,7 +11,7 @@ from verisci.audit.hypotheses import texts
 from verisci.errors import InputError, excerpt
 from verisci.files import check_writable, write_files
 from verisci.numeric.catalogue import Catalogue
-from verisci.sparse.catalogue import catalogue
+from verisci.sparse.operating import catalogue
 from verisci.symbolic.definition import Definition
 
 _OBJECTS = (Claim, Result, Paper, Definition, Catalogue, list, tuple)
@@ -32,14 +32,7 @@ def run_audit(
     objects. With none, the installed paper is audited. `only` picks claims or results by id.
     A claim that takes over `timeout` seconds raises UndecidedError, and nothing is written.
     """
-    files = [fspath(source) for source in sources if isinstance(source, str | PathLike)]
-    objects = [source for source in sources if not isinstance(source, str | PathLike)]
-    for source in objects:
-        if not isinstance(source, _OBJECTS):
-            raise InputError(f"{excerpt(repr(source))} is not a claim, a formula or a claims file")
-    papers = [loading.from_file(path) for path in files]
-    papers += [loading.gather(objects, "Claims")] if objects else []
-    paper = loading.merged(papers) if sources else loading.installed()
+    paper, files = _load(sources)
     if out is not None:
         check_writable(Path(out) / "audit.json")
     audit = runner.run(
@@ -58,3 +51,22 @@ def run_audit(
 
         write_files({Path(out) / name: content for name, content in reports(audit).items()})
     return audit
+
+
+def claim_ids(*sources: Any) -> list[str]:
+    """The id of every claim and repair in the sources of `run_audit`, without examining any."""
+    paper, _ = _load(sources)
+    return [
+        task.id for result in paper.results for task in runner.tasks_of(paper, result, catalogue)
+    ]
+
+
+def _load(sources: tuple[Any, ...]) -> tuple[Paper, list[str]]:
+    files = [fspath(source) for source in sources if isinstance(source, str | PathLike)]
+    objects = [source for source in sources if not isinstance(source, str | PathLike)]
+    for source in objects:
+        if not isinstance(source, _OBJECTS):
+            raise InputError(f"{excerpt(repr(source))} is not a claim, a formula or a claims file")
+    papers = [loading.from_file(path) for path in files]
+    papers += [loading.gather(objects, "Claims")] if objects else []
+    return (loading.merged(papers) if sources else loading.installed()), files

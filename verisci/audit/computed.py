@@ -2,13 +2,14 @@
 
 import numbers
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from flint import arb, fmpq
 
-from verisci.errors import InputError, UndecidedError, excerpt
+from verisci.errors import InputError, LimitError, UndecidedError, excerpt
 from verisci.numeric.balls import ARB
 from verisci.numeric.evaluate import settle
 from verisci.numeric.point import Point
@@ -18,6 +19,7 @@ from verisci.symbolic.tree import Expr, node, substitute, variable, walk
 
 T = TypeVar("T")
 DIGITS = 24
+_GLANCE_BITS = (128, 1280)
 
 
 class _Routine(NamedTuple):
@@ -66,6 +68,14 @@ def ask(
 
     # The values may use a routine too, so `settle` sees them only to choose its precisions.
     return settle(with_routines, node("and", tree, *values.values()), {}, engine, max_bits=max_bits)
+
+
+def glance(question: Callable[[Point], T], values: Mapping[str, Expr]) -> T | None:
+    """The answer that balls alone give at modest precision: cheap, where a tie would be dear."""
+    for bits in _GLANCE_BITS:
+        with ARB.precision(bits), suppress(UndecidedError, LimitError):
+            return question(_PointWithRoutines(ARB, values))
+    return None
 
 
 class _PointWithRoutines(Point):

@@ -5,7 +5,7 @@ from fractions import Fraction
 from verisci.audit.computed import is_closed_form
 from verisci.audit.findings import Chart
 from verisci.audit.scope import Problem, Scope
-from verisci.audit.values import NO_ANSWER, SEARCH_BITS, relative_margin, rounded_if_any
+from verisci.audit.values import NO_ANSWER, relative_margin, rounded_at_a_glance, rounded_if_any
 from verisci.symbolic.ranges import Range
 from verisci.symbolic.tree import Expr, number, variable
 
@@ -15,7 +15,7 @@ _STEPS = tuple(map(Fraction, ("1", "1.3", "1.8", "2.4", "3.2", "4.2", "5.6", "7.
 
 def as_float(tree: Expr, point: dict[str, Expr]) -> float | None:
     """A value to plot. It comes from certified digits, so it is the same on every machine."""
-    value = rounded_if_any(tree, point, 6, SEARCH_BITS)
+    value = rounded_at_a_glance(tree, point, 6)
     return None if value is None or abs(value.scale) > 290 else float(value.text)
 
 
@@ -26,7 +26,7 @@ def abscissas(span: Range, points: int = _POINTS) -> tuple[list[Fraction], str]:
         return [], "linear"
     low, high = (Fraction(end.text) if end else None for end in ends)
     if low is not None and low >= 0 and (high is None or (low and high > 1000 * low)):
-        start = low or Fraction(1, 100)
+        start = max(low, 1) if span.integer else low or Fraction(1, 100)
         found = [start * step * 10**decade for decade in range(5) for step in _STEPS]
         scale = "log"
     else:

@@ -6,6 +6,9 @@ from contextlib import contextmanager
 
 from verisci.errors import InputError, UndecidedError, excerpt
 
+# The file name that cloudpickle gives a script's functions; their lines stay as they were.
+_SENT_TO_A_WORKER = "<dynamic-code>"
+
 
 @contextmanager
 def placed(place: str) -> Iterator[None]:
@@ -19,7 +22,8 @@ def placed(place: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         file = place.partition(", line ")[0]
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename in (file, _SENT_TO_A_WORKER)]
         cause = str(error)
         if isinstance(error, SyntaxError) and error.filename == file:
             lines, cause = [error.lineno], error.msg

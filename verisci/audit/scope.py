@@ -142,11 +142,15 @@ class Scope:
         in_order = tuple(ranges[name] for name in order)
         return Problem(expanded, in_order, open_conditions, question, lets)
 
+    @property
+    def bounded(self) -> list[str]:
+        """The claim's own variables whose range may be empty, and so matters even if unused."""
+        own = [tokenize(text)[0].text for layer in self.layers[1:] for text in layer.over]
+        free = [self._ranges[name] for name in own if name not in self._lets]
+        return [span.name for span in free if span.lower and span.upper]
+
     def _needed(self, trees: list[Expr]) -> list[str]:
-        """The names that the trees lead to, and those whose range may be empty and so matter."""
-        own = {tokenize(text)[0].text for layer in self.layers[1:] for text in layer.over}
         pending = [name for tree in trees for name in tree.variables]
-        pending += [n for n in own if self._ranges[n].lower and self._ranges[n].upper]
         found: set[str] = set()
         while pending:
             if (name := pending.pop()) not in found:
@@ -214,8 +218,8 @@ class Scope:
 
 
 def _plainly_true(condition: Expr) -> bool:
-    if condition.op == "compare" and condition.args[0] is condition.args[1]:
-        return condition.value in ("<=", ">=", "==") and condition.args[0].op == "var"
+    if condition.op == "compare" and condition.args[0].op == "var":
+        return condition.args[0] is condition.args[1] and condition.value in ("<=", ">=", "==")
     try:
         return not condition.variables and holds(condition, {})
     except (DomainError, UndecidedError):

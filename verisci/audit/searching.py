@@ -5,14 +5,14 @@ machine. Hypothesis, whose draws change with its version, then searches further,
 finding only by finding a counterexample.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
-from verisci.audit.computed import is_closed_form
+from verisci.audit.computed import glance, is_closed_form
 from verisci.audit.scope import Problem
 from verisci.audit.values import (
     NO_ANSWER,
@@ -20,14 +20,14 @@ from verisci.audit.values import (
     Values,
     holds,
     relative_margin,
-    rounded_if_any,
+    rounded_at_a_glance,
 )
 from verisci.audit.verdicts import REFUTED, UNDEFINED
 from verisci.errors import DomainError, LimitError, UndecidedError
 from verisci.numeric.rounding import Rounded
 from verisci.numeric.sampler import Reach, Sampler
 from verisci.symbolic.definition import Parameter
-from verisci.symbolic.tree import Expr, conjuncts, walk
+from verisci.symbolic.tree import Expr, conjuncts, number, substitute, walk
 
 _REACH, _REACH_OF_ROUTINES = Reach(300), Reach(12)
 
@@ -72,6 +72,7 @@ class Tally:
     met: int = 0
     settled: int = 0
     ties: int = 0
+    first: Values | None = None
     tightest: Values | None = None
     margin: Rounded | None = None
     failure: Failure | None = None
@@ -81,7 +82,8 @@ class Tally:
 
 def search(problem: Problem, parameters: Mapping[str, Parameter], cases: int) -> Tally:
     closed = is_closed_form(problem.tree, *problem.conditions)
-    sampler = sampler_for(problem, parameters, _REACH if closed else _REACH_OF_ROUTINES)
+    reach = _REACH if closed else _REACH_OF_ROUTINES
+    sampler = sampler_for(problem, parameters, reach)
     tally, choose = Tally(), Random(0).randrange
     for step in range(cases):
         descending = tally.tightest if 3 * step >= 2 * cases else None
@@ -89,10 +91,31 @@ def search(problem: Problem, parameters: Mapping[str, Parameter], cases: int) ->
         _try(problem, point, tally)
         if tally.failure:
             return tally
+    for point in _ends(problem, tally.first, reach) if tally.first else ():
+        _try(problem, point, tally)
+        if tally.failure:
+            return tally
     if tally.met:
         further = _search_with_hypothesis(problem, sampler, max(1, cases // 4))
         tally.failure, tally.doubt = further.failure, tally.doubt or further.doubt
     return tally
+
+
+def _ends(problem: Problem, start: Values, reach: Reach) -> Iterator[Values]:
+    """The point with each variable in turn as far towards each end as the search reaches."""
+    far = number(10**reach.decades)
+    for span in problem.ranges:
+        sides = (span.lower, span.lower_open, -1), (span.upper, span.upper_open, 1)
+        for end, is_open, outward in sides:
+            if end is None:
+                value = number(outward * far.value)
+            else:
+                step = number(1 if span.integer else 1 / far.value)
+                value = substitute(end, start)
+                value = (value - step if outward > 0 else value + step) if is_open else value
+            with suppress(*NO_ANSWER):
+                if problem.admits(point := {**start, span.name: value}):
+                    yield point
 
 
 def _try(problem: Problem, point: Values | None, tally: Tally) -> Rounded | None:
@@ -107,30 +130,35 @@ def _try(problem: Problem, point: Values | None, tally: Tally) -> Rounded | None
     except NO_ANSWER:
         return None
     tally.met += 1
-    tied = False
-    for link in conjuncts(problem.tree):
-        try:
-            if holds(link, point, bits=SEARCH_BITS):
-                continue
-        except DomainError:
-            pass
-        except (LimitError, UndecidedError):
-            # Sides that have values and agree this far pass a weak relation; a strict one is open.
-            weak = link.value in ("<=", ">=", "==")
-            if not weak or not all(rounded_if_any(s, point, 20, SEARCH_BITS) for s in link.args):
-                return None
-            tied = True
-            continue
+    tally.first = tally.first or point
+    try:
+        truths = [_truth(link, point) for link in conjuncts(problem.tree)]
+    except DomainError:
+        truths = [False]
+    except (LimitError, UndecidedError):
+        return None
+    if False in truths:
         tally.failure = failure_at(problem, point)
         tally.doubt = tally.doubt or point
         return None
     tally.settled += 1
-    tally.ties += tied
-    gap = None if tied else relative_margin(problem.tree)
-    margin = gap and rounded_if_any(gap, point, 3, SEARCH_BITS)
+    tally.ties += None in truths
+    gap = None if None in truths else relative_margin(problem.tree)
+    margin = gap and rounded_at_a_glance(gap, point, 3)
     if margin and (tally.margin is None or _size(margin) < _size(tally.margin)):
         tally.tightest, tally.margin = point, margin
     return margin
+
+
+def _truth(link: Expr, point: Values) -> bool | None:
+    """None for a weak relation whose sides have values that cannot be told apart."""
+    truth = glance(lambda at: at.holds(link), point)
+    if truth is not None:
+        return truth
+    weak = link.value in ("<=", ">=", "==")
+    if weak and all(rounded_at_a_glance(side, point, 20) for side in link.args):
+        return None
+    return holds(link, point, bits=SEARCH_BITS)
 
 
 def _size(margin: Rounded) -> tuple[bool, int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import reduce
 
-from verisci.audit.computed import ask
+from verisci.audit.computed import ask, glance
 from verisci.errors import DomainError, LimitError, UndecidedError
 from verisci.numeric.point import Point
 from verisci.numeric.rounding import Rounded, Rounding
@@ -36,6 +36,13 @@ def rounded_if_any(
     try:
         return rounded(tree, point, digits, bits)
     except NO_ANSWER:
+        return None
+
+
+def rounded_at_a_glance(tree: Expr, point: Values, digits: int) -> Rounded | None:
+    try:
+        return glance(lambda at: Rounding(digits).apply(at.arithmetic, at.value(tree)), point)
+    except DomainError:
         return None
 
 

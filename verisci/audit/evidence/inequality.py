@@ -43,7 +43,7 @@ class Inequality(Evidence):
         self.cases = count("cases", cases)
 
     def find(self, scope: Scope) -> Finding:
-        problem = scope.problem(scope.condition(self.claim))
+        problem = scope.problem(scope.condition(self.claim), also=scope.bounded)
         finding = self._settle(problem, scope)
         return replace(finding, question=problem.question, chart=margin_chart(problem, scope))
 
@@ -90,7 +90,7 @@ class Inequality(Evidence):
         except DomainError as error:
             reason = str(error)
         witness = {name: to_text(value) for name, value in {**point, **problem.lets}.items()}
-        summary = f"There {reason or 'it fails'}. Certified by Arb, and mpmath agrees."
+        summary = f"There, {reason or 'it fails'}. Certified by Arb, and mpmath agrees."
         command = _command(problem, scope, failure)
         return Finding(self.kind, verdict, summary, witness=witness, command=command)
 

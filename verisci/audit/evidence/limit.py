@@ -13,7 +13,7 @@ from verisci.audit.findings import Chart, Exhibit, Finding, Question, point_text
 from verisci.audit.hypotheses import Assuming, Hypotheses, assignments, text
 from verisci.audit.margins import as_float
 from verisci.audit.scope import Problem, Scope
-from verisci.audit.values import NO_ANSWER, SEARCH_BITS, figure, holds, rounded_if_any
+from verisci.audit.values import NO_ANSWER, figure, holds, rounded_if_any
 from verisci.audit.verdicts import SUPPORTED, UNDECIDED
 from verisci.errors import InputError, excerpt
 from verisci.numeric.rounding import Rounded
@@ -22,6 +22,10 @@ from verisci.symbolic.tree import Expr, compare, node, number
 
 # The last three rise by one factor, as the extrapolation needs.
 EXPONENTS = (1, 2, 3, 6, 10, 30, 100, 316, 1000)
+# For an error that changes sign late, as (c − log log n)/log n does.
+_FURTHER = (3162, 10_000, 31_623)
+# Enough to tell n from n + 1 at 1e1000.
+_BITS = 4096
 _TABULATED = (2, 6, 30, 100, 1000)
 _SCAN = [Fraction(10) ** exponent for exponent in EXPONENTS]
 _GROWING = Hypotheses(over=("n in integers [1, inf)",))
@@ -49,8 +53,9 @@ class Limit(Evidence):
     def find(self, scope: Scope) -> Finding:
         growing = scope if "n" in scope.names else scope.inside(_GROWING)
         tracks = [self._track(growing.letting(path), path) for path in self.paths]
-        lost = [track.label for track in tracks if not track.approaches]
-        summary = "The trend agrees on every path, out to $n = 10^{1000}$."
+        lost = [track.label for track in tracks if not track.shown_by]
+        furthest = max(track.shown_by or 0 for track in tracks)
+        summary = f"The trend agrees on every path, out to $n = 10^{{{furthest}}}$."
         if lost:
             summary = f"The trend does not show it on the path {lost[0]}; that is no refutation."
         summary += self._at_example(growing.letting(self.paths[0]))
@@ -135,18 +140,23 @@ class _Track:
         except NO_ANSWER:
             return False
 
-    @cached_property
-    def values(self) -> list[Rounded | None]:
-        return [
-            rounded_if_any(self.sequence, _size(n), 4, SEARCH_BITS) if self._admits(n) else None
-            for n in _SCAN
-        ]
+    def _value(self, n: Fraction) -> Rounded | None:
+        return rounded_if_any(self.sequence, _size(n), 4, _BITS) if self._admits(n) else None
 
     @cached_property
-    def approaches(self) -> bool:
-        if None in self.values[-3:]:
+    def values(self) -> list[Rounded | None]:
+        return [self._value(n) for n in _SCAN]
+
+    @cached_property
+    def shown_by(self) -> int | None:
+        """The exponent of n by which the trend shows the limit, if it does."""
+        return next((last[-1] for last in (EXPONENTS[-3:], _FURTHER) if self._trends(last)), None)
+
+    def _trends(self, exponents: tuple[int, ...]) -> bool:
+        sizes = [Fraction(10**exponent) for exponent in exponents]
+        if not all(map(self._value, sizes)):
             return False
-        last = [rounded_if_any(self.problem.tree, _size(n), 12, SEARCH_BITS) for n in _SCAN[-3:]]
+        last = [rounded_if_any(self.problem.tree, _size(n), 12, _BITS) for n in sizes]
         # A gap that cannot be told from 0 counts as 0.
         first, second, third = (0 if value is None else value.mpf for value in last)
         if self.target is None:
@@ -158,8 +168,8 @@ class _Track:
         return all(_vanishes(*(sign * gap for gap in (first, second, third))) for sign in signs)
 
     def _reached(self) -> str:
-        if self.target is None or not self.approaches:
-            return "" if self.approaches else "not shown"
+        if self.target is None or not self.shown_by:
+            return "" if self.shown_by else "not shown"
         zero = self.target is number(0)
         gap, unit = node("abs", self.problem.tree), number(1) if zero else node("abs", self.target)
         goals = [(compare(self.sequence, self.relation, self.target), "holds")]
@@ -174,7 +184,7 @@ class _Track:
 
     def _holds(self, goal: Expr, n: Fraction) -> bool:
         try:
-            return self._admits(n) and holds(goal, _size(n), bits=SEARCH_BITS)
+            return self._admits(n) and holds(goal, _size(n), bits=_BITS)
         except NO_ANSWER:
             return False
 
@@ -196,9 +206,9 @@ def _cell(value: Rounded | None) -> str:
 
 
 def _vanishes(first: Any, second: Any, third: Any) -> bool:
-    """Whether an excess is gone, or falls with its extrapolation well below its last value."""
+    """Whether an excess is gone and not on its way back, or falls with its extrapolation."""
     if third <= 0:
-        return True
+        return not (first < second < third and 100 * (third - second) >= 99 * (second - first))
     if not first > second > third:
         return False
     earlier, later = first - second, second - third

@@ -12,7 +12,7 @@ from verisci.audit.findings import Finding
 from verisci.audit.hypotheses import Assuming, Hypotheses, text
 from verisci.audit.margins import abscissas, margin_chart
 from verisci.audit.scope import Problem, Scope
-from verisci.audit.values import NO_ANSWER, SEARCH_BITS, holds, rounded
+from verisci.audit.values import NO_ANSWER, SEARCH_BITS, Values, holds, rounded
 from verisci.audit.verdicts import PROVED, SUPPORTED, UNDECIDED
 from verisci.errors import InputError
 from verisci.symbolic.ranges import Range
@@ -20,6 +20,7 @@ from verisci.symbolic.text import number_text
 from verisci.symbolic.tokens import tokenize
 from verisci.symbolic.tree import number, variable
 
+_RESTARTS = 6
 _FAR_EXPONENTS = (4, 5, 6, 8, 10, 14, 20, 30, 50, 100, 300, 1000)
 _OFFSETS = [Fraction(step) * Fraction(10) ** k for k in range(-1, 4) for step in (1, 2, 3, 5)]
 _OFFSETS = [Fraction(0), *_OFFSETS, *(Fraction(10) ** k for k in _FAR_EXPONENTS)]
@@ -45,6 +46,8 @@ class Threshold(Evidence):
         self.span, self.name = text("the range", span), text("the name", name)
 
     def find(self, scope: Scope) -> Finding:
+        if self.name in scope.names:
+            raise InputError(f"{self.name} is a variable here; give the Threshold another name=")
         name = tokenize(self.span)[0].text
         scope = scope.inside(Hypotheses(over=(self.span,)))
         problem = scope.problem(scope.condition(self.tail.claim))
@@ -53,19 +56,23 @@ class Threshold(Evidence):
             raise InputError(f"a threshold varies {name} alone; fix {others or 'it'} with `let`")
         (span,) = problem.ranges
         scan = [x for x in _scan(span) if _is_true(problem, x, claim=False)]
-        start = least_from(lambda x: _is_true(problem, x), scan, 4, whole=span.integer)
         shown = Finding("threshold", UNDECIDED, "", problem.question)
-        if start is None:
-            return replace(shown, summary="It fails at the largest value tried; no refutation.")
-        first, symbol = number_text(start), f"${scope.latex(variable(name))}$"
-        tail = replace(span, lower=number(start), lower_open=False)
-        beyond = scope.inside(Hypotheses(over=(str(tail),)))
-        rest = beyond.problem(beyond.condition(self.tail.claim))
-        verdict, witness = UNDECIDED, None
-        if self.tail.effort and is_closed_form(rest.tree, *rest.conditions):
-            verdict, witness = prove(rest, beyond, self.tail.effort)
-        if witness:
-            return replace(shown, summary=f"It fails again at {symbol} = {witness[name]}.")
+        symbol = f"${scope.latex(variable(name))}$"
+        for _ in range(_RESTARTS):
+            start = least_from(lambda x: _is_true(problem, x), scan, 4, whole=span.integer)
+            if start is None:
+                return replace(shown, summary="It fails at the largest value tried; no refutation.")
+            verdict, witness = self._prove(
+                scope, replace(span, lower=number(start), lower_open=False)
+            )
+            if not witness:
+                break
+            if witness[name].op != "num" or witness[name].value > scan[-1]:
+                return replace(shown, summary=f"It fails again at {symbol} = {witness[name]}.")
+            scan = sorted({*scan, witness[name].value})
+        else:
+            return replace(shown, summary="It fails again beyond each threshold found.")
+        first = number_text(start)
         summary = f"Proved from {symbol} = {first} on."
         if verdict != PROVED:
             last = number_text(scan[-1]) if span.upper else "1e1000"
@@ -79,18 +86,22 @@ class Threshold(Evidence):
             chart=margin_chart(problem, scope),
         )
 
+    def _prove(self, scope: Scope, tail: Range) -> tuple[str, Values | None]:
+        beyond = scope.inside(Hypotheses(over=(str(tail),)))
+        problem = beyond.problem(beyond.condition(self.tail.claim))
+        if self.tail.effort and is_closed_form(problem.tree, *problem.conditions):
+            return prove(problem, beyond, self.tail.effort)
+        return UNDECIDED, None
+
 
 def _scan(span: Range) -> list[Fraction]:
     if span.lower is None:
         raise InputError(f"the range of {span.name} needs a lower end")
     low = Fraction(rounded(span.lower, {}, 4).text)
+    found = {low + offset if offset <= 1000 * abs(low) else offset for offset in _OFFSETS}
     if span.upper is not None:
         high = Fraction(rounded(span.upper, {}, 4).text)
-        found = {*abscissas(span, 24)[0], high}
-    else:
-        found = {low + offset if offset < 1000 * abs(low) else offset for offset in _OFFSETS} | {
-            low
-        }
+        found = {*(x for x in found if x < high), *abscissas(span, 16)[0], high}
     return sorted({Fraction(round(x)) for x in found} if span.integer else found)
 
 

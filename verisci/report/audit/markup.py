@@ -13,8 +13,7 @@ from verisci.audit.prose import MATHEMATICS
 
 # All that is kept of the converter's output, which can otherwise carry links and styles.
 _TAGS = frozenset(
-    "mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr"
-    " munder munderover".split()
+    ["mfrac", "mi", "mn", "mo", "mover", "mroot", "mrow", "mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"]
 )
 _ATTRIBUTES = ("accent", "form", "linethickness", "mathvariant", "stretchy", "width")
 _RELATIONS, _SIGNS = frozenset("<>=≤≥≠"), frozenset("+−")
