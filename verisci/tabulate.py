@@ -6,6 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from verisci.errors import InputError
+from verisci.files import FilePath
 from verisci.numeric.binding import exact_tree
 from verisci.numeric.catalogue import Catalogue
 from verisci.numeric.formula import Formula
@@ -13,7 +14,7 @@ from verisci.numeric.grid import Grid
 from verisci.numeric.rounding import Direction, Rounding
 from verisci.numeric.tables import Table
 from verisci.numeric.tables.given_rows import GivenRows
-from verisci.rows import Rows
+from verisci.rows import Output, Rows
 from verisci.sparse.catalogue import catalogue as paper_catalogue
 from verisci.symbolic.parser import parse_expression
 from verisci.symbolic.tree import Expr
@@ -28,6 +29,8 @@ def table(
     across: str | None = None,
     rows: Any = None,
     sheet: str | None = None,
+    out: FilePath | None = None,
+    format: str | None = None,
     catalogue: Catalogue = paper_catalogue,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -39,6 +42,7 @@ def table(
     An expression is text, a `Formula` or a sympy expression. A value is a number, a list, or text
     such as "1:10:0.5" or "d/100". `rows` is a file, a DataFrame or a list of dicts. Numbers come
     back as text, to keep every digit; a cell with no value is None, and the row's `note` says why.
+    With `out`, the rows stream to that file and none are kept.
 
     >>> table("kappa_star", s=[10, 100], digits=5)[1]["kappa_star"]
     '4.0052'
@@ -49,6 +53,8 @@ def table(
         flat, values, rounding, catalogue, rows=rows, sheet=sheet, across=across, verify=verify
     )
     with closing(made.batches(workers, scheduler, executor)) as batches:
+        if out is not None:
+            Output.choose(format, out).write(made.columns, batches)
         return Rows.from_batches(made.columns, batches)
 
 

@@ -43,6 +43,8 @@ def find_header(
     found: list[Header] = []
     for place, record in enumerate(records[:_MOST_TITLE_ROWS]):
         cells = record.cells
+        if width > 1 and cells == ["", *map(str, range(width - 1))]:
+            return Header(place, cells, False)  # as pandas writes columns that have no names
         has_numbers = len(cells) >= width and any(is_number(cells[i]) for i in numeric)
         # A row such as "Year:,2024" belongs to a title.
         if has_numbers and not (record.is_comment or cells[0].endswith(":")):
@@ -81,8 +83,6 @@ def _names(record: Record, width: int, numeric: list[int], spaced: bool) -> list
     if len(cells) < width - 1 or (spaced and len(cells) > width) or not any(cells):
         return None
     names = ["", *cells] if len(cells) < width else cells[: max(width, record.filled)]
-    if names == ["", *map(str, range(width - 1))]:
-        return names  # as pandas writes a table whose columns have no names
     above = [names[i] for i in numeric if i or names[0]]
     if any(is_number(name) or _BAD_VALUE.fullmatch(name) for name in above):
         return None

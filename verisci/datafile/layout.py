@@ -13,7 +13,7 @@ from verisci.datafile.spelling import PADDING, is_missing, is_number
 from verisci.errors import InputError, excerpt
 
 SPACES = " "
-SEPARATORS = ("\t", ";", ",", "|", SPACES)
+SEPARATORS = ("\t", ";", ",", SPACES, "|")
 _SAMPLE_ROWS = 300
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 

@@ -65,7 +65,10 @@ def sheet_as_text(data: bytes, sheet: str | None) -> bytes:
             hint = suggestion(sheet, book.sheet_names) or f"; it has {', '.join(book.sheet_names)}"
             raise InputError(f"it has no sheet {sheet!r}{hint}")
         names = book.sheet_names if sheet is None else [sheet]
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in names
+        }
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(
             "it is not a readable .xlsx workbook; unpack it or save it as CSV"

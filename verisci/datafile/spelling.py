@@ -9,7 +9,7 @@ PADDING = ' \t\r\u00a0"'
 # Generous, so that a badly written number is an error in its row and is not taken for a heading.
 _NUMBER_LIKE = re.compile(
     r"[<>(]? ?[-+−–]?[$€£]? ?"
-    r"(?:[.,]?\d+(?:[.,．'_ \u00a0\u202f]\d+)*\.?(?:[ed][-+−]?\d+)?|inf(?:inity)?)"
+    r"(?:[.,]?\d+(?:[.,．]\d+|['_\s]\d{3})*\.?(?:[ed][-+−]?\d+)?|inf(?:inity)?)"
     r"(?:[/^][-\d.]+)? ?[%)*$€£-]*",
     re.IGNORECASE,
 )

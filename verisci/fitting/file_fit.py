@@ -92,7 +92,8 @@ def _check_request(method: str, se: Choice, df: float | None, parameters: dict[s
     if se is not None and parameters.get("sigma") is not None:
         raise InputError("give sigma or --se, not both; with --se, snr is in standard errors")
     needed = [name for name in ("s", "snr") if name in method_named(method).parameters]
-    if missing := [name for name in needed if parameters.get(name) is None]:
+    missing = [name for name in needed if parameters.get(name) is None]
+    if missing and not method_named(method).needs_support:
         raise InputError(
             f"{method} needs {' and '.join(f'{name}=VALUE' for name in missing)}; "
             "--method bonferroni-ts needs neither s nor snr"

@@ -11,7 +11,7 @@ from verisci.rows.columns import NOTE, Batch, Column, one_line
 
 # The layout is settled on this many rows, so that longer tables can stream.
 _ROWS_AHEAD = 2000
-_MARKDOWN = re.compile(r"[\\`*\[\]<>&|$~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+_MARKDOWN = re.compile(r"[\\`*\[\]<&|$~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _LATEX = {sign: "\\" + sign for sign in "#$%&_{}"} | {sign: f"${sign}$" for sign in "<>|*"}
 _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"[": "{[}", "]": "{]}", "…": r"\dots{}", "<=": r"$\le$", ">=": r"$\ge$", "!=": r"$\ne$"}
@@ -161,7 +161,7 @@ def _padded(cells: Sequence[str], width: int, left: bool) -> list[str]:
 
 
 def _markdown(text: str) -> str:
-    return _MARKDOWN.sub(lambda m: html.escape(m[0]) if m[0] in "<>&" else "\\" + m[0], text)
+    return _MARKDOWN.sub(lambda m: html.escape(m[0]) if m[0] in "<&" else "\\" + m[0], text)
 
 
 def _latex(text: str) -> str:

@@ -62,12 +62,15 @@ class GivenRows:
             # A misspelt heading must not let a default stand in for its column.
             if hint := suggestion(name, labels.keys() - catalogue.parameters.keys()):
                 raise InputError(f"the rows have no column {name}{hint} Rename it, or give {name}=")
+        for name in sorted(parameters.keys() - catalogue.parameters.keys()):
+            if name in catalogue:
+                raise InputError(f"{name} is a formula and also a column of the rows; rename that")
         if not parameters:
             raise InputError(
                 f"no column of the rows ({excerpt(', '.join(self._headers))}) is a parameter "
                 f"({', '.join(sorted(used)) or 'there are none'})"
             )
-        return parameters, {("note (given)" if k == "note" else k): v for k, v in labels.items()}
+        return parameters, labels
 
     def _used(
         self, needed: Collection[str], values: Mapping[str, Any], catalogue: Catalogue

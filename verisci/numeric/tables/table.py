@@ -58,10 +58,11 @@ class Table:
             for name in grid.names
         }
         self._keys, self._width = grid.names, 1
+        taken = {*expressions, *grid.names, NOTE.name}
         if across is not None:
             values = self._spread(across, values, symbols)
         self.columns = [
-            *map(Column, self.labels),
+            *(Column(f"{k} (given)" if k in taken else k) for k in self.labels),
             *map(keys.__getitem__, self._keys),
             *values,
             NOTE,
