@@ -43,7 +43,8 @@ proof = Result(
             "The chance of missing the support is a sum over the sets of signals missed, and "
             r"each product of the chances of a hit in it is at least $t$.",
             Trial(expansion, over="s in integers [1, 8]"),
-            ref="B.1, (B2)",
+            ref="Appendix B.1, equation B2",
+            note="The sums over distinct indices are read as sums over sets.",
             expect="supported",
         ),
         Claim(
@@ -59,7 +60,7 @@ proof = Result(
             "binomial-sum",
             r"The terms add up to $(1+u)^s - 1$.",
             Agrees("(1 + u)^s - 1", binomial_sum, over=["s in integers [1, 60]", "u in [0.01, 1]"]),
-            ref="B.1, (B.3)",
+            ref="Appendix B.1, equation B.3",
             expect="supported",
         ),
         Claim(
@@ -67,7 +68,7 @@ proof = Result(
             r"If each signal is missed with chance $u$, so that $t = (1-u)^s$, the support is "
             r"missed with chance at least $t[(1+u)^s - 1]$.",
             "1 - (1 - u)^s >= (1 - u)^s * ((1 + u)^s - 1)",
-            ref="B.1, (B.3)",
+            ref="Appendix B.1, equation B.3",
             expect="proved",
         ),
         Claim(

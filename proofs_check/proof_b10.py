@@ -32,7 +32,7 @@ proof = Result(
                 "2*k*(1 - Phi(u_hat_ts)) == 2*s*(1 - Phi(u_hat_ts))", given="snr >= phi_star"
             ),
             at={"k": 50, "snr": 5},
-            ref="B.10, (B.36)",
+            ref="Appendix B.10, equation B.36",
             expect="refuted",
             survives=r"Theorem 11 stands: with fewer than $s$ signals the sum is smaller, so the "
             r"bound on $I_1$ is right.",
@@ -55,7 +55,7 @@ proof = Result(
             "In case (1) the threshold is at most the margin.",
             "t_hat_ts_high <= u_hat_ts_low",
             given=LOW,
-            ref="B.10, case (1)",
+            ref="Appendix B.10, case 1",
             expect="proved",
         ),
         Claim(
@@ -66,7 +66,7 @@ proof = Result(
                 given=LOW,
             ),
             at={"k": 0, "snr": 5},
-            ref="B.10, case (1)",
+            ref="Appendix B.10, case 1",
             expect="refuted",
             survives=r"Theorem 11 stands. The step counts $d-s$ nulls where $\theta$ has $d-k$, "
             r"but each extra null is one signal fewer in $I_1$.",
@@ -82,7 +82,7 @@ proof = Result(
             "low-total",
             r"In case (1) the bounds add up to $\alpha$.",
             "2*d*(1 - Phi(u_hat_ts_low)) + alpha_prime == alpha",
-            ref="B.10, case (1)",
+            ref="Appendix B.10, case 1",
             expect="proved",
         ),
         Claim(
@@ -90,7 +90,7 @@ proof = Result(
             r"In case (2), $\eta > 1 - (\alpha-\alpha')/(2d)$.",
             "eta_ts > 1 - (alpha - alpha_prime)/(2*d)",
             let=ABOVE_PHI_HAT,
-            ref="B.10, case (2)",
+            ref="Appendix B.10, case 2",
             expect="proved",
         ),
         Claim(
@@ -98,7 +98,7 @@ proof = Result(
             r"Then $\Phi(u) < \eta$.",
             "Phi(u_hat_ts_high) < eta_ts",
             let=ABOVE_PHI_HAT,
-            ref="B.10, case (2)",
+            ref="Appendix B.10, case 2",
             expect="proved",
         ),
         Claim(
@@ -106,7 +106,7 @@ proof = Result(
             "So the threshold is at least the margin.",
             "t_hat_ts_high >= u_hat_ts_high",
             let=ABOVE_PHI_HAT,
-            ref="B.10, case (2)",
+            ref="Appendix B.10, case 2",
             expect="proved",
         ),
         Claim(
@@ -114,7 +114,7 @@ proof = Result(
             r"In case (2), $I_2 \le 2(d-s)(1-\eta)$.",
             Inequality("1 - (2*eta_ts - 1)^(d - k) <= 2*(d - s)*(1 - eta_ts)", given=HIGH),
             at={"k": 0, "snr": 8},
-            ref="B.10, case (2)",
+            ref="Appendix B.10, case 2",
             expect="refuted",
             survives=r"Theorem 11 stands: each null beyond $d-s$ takes the place of a signal, "
             "and fails no more often than that signal would.",
@@ -131,7 +131,7 @@ proof = Result(
             r"In case (2) the bounds add up to $\alpha$.",
             "2*(d - s)*(1 - eta_ts) + 2*s*(1 - Phi(u_hat_ts_high)) + alpha_prime == alpha",
             let=ABOVE_PHI_HAT,
-            ref="B.10, case (2)",
+            ref="Appendix B.10, case 2",
             expect="proved",
         ),
     ],

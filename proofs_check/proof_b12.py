@@ -1,4 +1,12 @@
-from proofs_check.proof_setting import BY_BETA, FIXED, GROWING, LOG_ODDS, LOG_ODDS_RANGES, USUAL
+from proofs_check.proof_setting import (
+    BY_BETA,
+    FIXED,
+    GROWING,
+    GROWING_TEXT,
+    LOG_ODDS,
+    LOG_ODDS_RANGES,
+    USUAL,
+)
 from proofs_check.setting import PROPORTIONAL
 from verisci.audit import Claim, Inequality, Limit, Result, Threshold
 
@@ -12,8 +20,8 @@ proof = Result(
     "Proof of Corollary 13",
     id="proof-b12",
     proves=["corollary-13"],
-    statement=r"Write $L = \log(d/A_d - 1)$, which tends to infinity, $\beta = \alpha-\alpha'$, "
-    "and $p$ for the greatest chance of non-coverage.",
+    statement=r"Write $L = \log(d/A_d - 1)$, which tends to infinity, and $p$ for the greatest "
+    "chance of non-coverage. " + GROWING_TEXT,
     over=[*GROWING, *LOG_ODDS_RANGES[1:]],
     let=BY_BETA | LOG_ODDS,
     at=USUAL,
@@ -48,7 +56,7 @@ proof = Result(
         ),
         Claim(
             "first-value",
-            r"At $\rho = a_1$ that bound is as printed.",
+            r"At $\rho = a_1$ that bound is $2e^L\Phi(-\sqrt{2L} - \log 2/\sqrt{2L})$.",
             f"{FIRST_BOUND} == {FIRST_TERM}",
             expect="proved",
         ),
@@ -67,7 +75,7 @@ proof = Result(
         ),
         Claim(
             "second-value",
-            r"At $\rho = a_1$ that bound is as printed.",
+            r"At $\rho = a_1$ that bound is $\Phi(2\sqrt{2L}) - \Phi(0)$.",
             f"{SECOND_BOUND} == Phi(2*kappa_middle) - Phi(0)",
             expect="proved",
         ),
@@ -117,7 +125,7 @@ proof = Result(
                     effort=None,
                 )
             ],
-            note=r"At the levels of Section 6, $C \ge$ {{log(4/(pi*beta^2))}} "
+            note=r"At the levels of Section 6, $C \ge$ {{ceil(100*log(4/(pi*beta^2)))/100}} "
             r"serves for all sizes; its own $d$ and $s$ need $C \ge$ {{start}}.",
             expect="proved",
         ),

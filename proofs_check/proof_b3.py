@@ -42,7 +42,7 @@ proof = Result(
             r"The set fails only if a signal is missed or a selected $\widehat{L}_j$ exceeds "
             r"$\theta_j$.",
             Trial(three_ways_to_fail, cases=4, over="snr in [4, 9]"),
-            ref="B.3, (B.4)",
+            ref="Appendix B.3, equation B.4",
             expect="supported",
         ),
         Claim(
@@ -58,7 +58,7 @@ proof = Result(
             r"The sum over the support in the bound on $I_1$ equals $s(1-\Phi(u))$.",
             Inequality("k*(1 - Phi(u_hat)) == s*(1 - Phi(u_hat))", given="snr >= kappa_star"),
             at={"k": 50, "snr": 5},
-            ref="B.3, (B.7)",
+            ref="Appendix B.3, equation B.7",
             expect="refuted",
             survives=r"Theorem 4 stands: with fewer than $s$ signals the sum is smaller, so the "
             r"bound on $I_1$ is right.",
@@ -81,7 +81,7 @@ proof = Result(
             r"In $R_L$ the threshold is at most the margin.",
             "t_hat_high <= u_hat_low",
             given=LOW,
-            ref="B.3, case (1)",
+            ref="Appendix B.3, case 1",
             expect="proved",
         ),
         Claim(
@@ -89,7 +89,7 @@ proof = Result(
             r"In $R_L$, $I_2 \le (d-s)(1-\Phi(u))$.",
             Inequality("1 - Phi(u_hat_low)^(d - k) <= (d - s)*(1 - Phi(u_hat_low))", given=LOW),
             at={"k": 0, "snr": 5},
-            ref="B.3, case (1)",
+            ref="Appendix B.3, case 1",
             expect="refuted",
             survives=r"Theorem 4 stands. The step counts $d-s$ nulls where $\theta$ has $d-k$, "
             r"but each extra null is one signal fewer in $I_1$.",
@@ -104,7 +104,7 @@ proof = Result(
             "low-total",
             r"In $R_L$ the bounds add up to $\alpha$.",
             "d*(1 - Phi(u_hat_low)) + alpha_prime == alpha",
-            ref="B.3, case (1)",
+            ref="Appendix B.3, case 1",
             expect="proved",
         ),
         Claim(
@@ -113,7 +113,7 @@ proof = Result(
             "value.",
             "0 < (alpha - alpha_prime - (d - s)*(1 - eta_plus))/s < 1",
             let=FROM_KAPPA_HAT,
-            ref="B.3, case (2)",
+            ref="Appendix B.3, case 2",
             expect="proved",
         ),
         Claim(
@@ -121,7 +121,7 @@ proof = Result(
             r"In $R_H$ the threshold exceeds the margin.",
             Inequality("t_hat_high > u_hat_high", given=HIGH),
             at={"snr": "kappa_hat"},
-            ref="B.3, case (2)",
+            ref="Appendix B.3, case 2",
             expect="refuted",
             survives=r"Theorem 4 stands: at $a/\sigma = \widehat{\kappa}$ both sides are "
             r"{{u_hat_high}}, and the proof needs only $\ge$.",
@@ -137,7 +137,7 @@ proof = Result(
             r"In $R_H$, $I_2 \le (d-s)(1-\eta^+)$.",
             Inequality("1 - eta_plus^(d - k) <= (d - s)*(1 - eta_plus)", given=HIGH),
             at={"k": 0, "snr": 8},
-            ref="B.3, case (2)",
+            ref="Appendix B.3, case 2",
             expect="refuted",
             survives=r"Theorem 4 stands: each null beyond $d-s$ takes the place of a signal, "
             "and fails no more often than that signal would.",
@@ -154,7 +154,7 @@ proof = Result(
             r"In $R_H$ the bounds add up to $\alpha$.",
             "(d - s)*(1 - eta_plus) + s*(1 - Phi(u_hat_high)) + alpha_prime == alpha",
             let=FROM_KAPPA_HAT,
-            ref="B.3, case (2)",
+            ref="Appendix B.3, case 2",
             expect="proved",
         ),
     ],

@@ -1,4 +1,13 @@
-from proofs_check.proof_setting import BY_BETA, FIXED, GROWING, HALF_FULL, NOTATION, USUAL
+from proofs_check.proof_setting import (
+    BY_BETA,
+    FIXED,
+    GROWING,
+    GROWING_TEXT,
+    HALF_FULL,
+    NOTATION,
+    SPLIT,
+    USUAL,
+)
 from proofs_check.setting import PATHS, PROPORTIONAL
 from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result, Slip
 
@@ -9,8 +18,8 @@ proof = Result(
     "Proof of Corollary 5",
     id="proof-b4",
     proves=["corollary-5"],
-    statement=r"Signals $\theta$ are in units of $\sigma$, $k$ is their number, "
-    r"$\beta = \alpha-\alpha'$ and $\tilde{Q}(y) = \phi(y)/y$.",
+    statement=r"Signals $\theta$ are in units of $\sigma$, and $k$ is their number. "
+    + GROWING_TEXT,
     over=[*GROWING, "theta in [snr, inf)", "k in integers [0, s]"],
     let=BY_BETA,
     at=USUAL,
@@ -32,11 +41,11 @@ proof = Result(
                 r"rate is {{1 - Phi(t_bar_high) | 5}} for every $s$.",
                 "1 - Phi(t_bar_high) > 1 - delta",
                 over="d in integers [s + 1, inf)",
-                let=FIXED | {"d": "s + 1", "delta": "0.99"},
+                let=SPLIT | {"d": "s + 1", "delta": "0.99"},
             ),
             expect="refuted",
-            survives=r"Corollary 5 needs $d-s \to \infty$ for its false positive rate; any "
-            r"sparse $\theta$ has that.",
+            survives=r"Corollary 5 needs $d-s \to \infty$ for its false positive rate; that "
+            r"holds whenever $2s \le d$.",
             repair=Repair(
                 r"The rate is at most $\beta/(d-s)$, and so at most $1-\delta$ once "
                 r"$d-s \ge \beta/(1-\delta)$.",
@@ -55,24 +64,24 @@ proof = Result(
         ),
         Claim(
             "tail",
-            r"Lemma 16 gives the tail bound in the simpler form that the proof uses.",
+            r"Lemma 16 gives $1-\Phi(y) \le \phi(y)/y$, the form that the proof uses.",
             "Phi(-y) <= tail_upper <= tail_simple",
             over="y in (0, inf)",
-            ref="B.4, (B.8)",
+            ref="Appendix B.4, equation B.8",
             expect="proved",
         ),
         Claim(
             "miss-bound",
             r"In the bound on the chance of a miss, $s$ cancels.",
             "s*tail_simple(z_signal) == sqrt(2/pi) * alpha_prime*C/(2*z_signal)",
-            ref="B.4, (B.8)",
+            ref="Appendix B.4, equation B.8",
             expect="proved",
         ),
         Claim(
             "miss-limit",
-            r"That bound tends to $\alpha'$.",
+            r"The bound on the chance of a miss tends to $\alpha'$.",
             Limit("s*tail_simple(z_signal)/alpha_prime == 1", let=FIXED, paths=[PROPORTIONAL]),
-            ref="B.4, (B.8)",
+            ref="Appendix B.4, equation B.8",
             expect="supported",
         ),
         Claim(
@@ -83,7 +92,7 @@ proof = Result(
                 let=FIXED,
                 paths=[PROPORTIONAL],
             ),
-            ref="B.4, (B.9)",
+            ref="Appendix B.4, equation B.9",
             expect="supported",
         ),
         Claim(
@@ -91,7 +100,7 @@ proof = Result(
             r"From $\bar{\kappa}$ on, the chance of missing a signal has the same bound.",
             "Phi(t_bar_high - theta) <= Phi(-z_signal)",
             given="snr >= kappa_bar",
-            ref="B.4, (B.10)",
+            ref="Appendix B.4, equation B.10",
             expect="proved",
         ),
         Claim(
@@ -100,7 +109,7 @@ proof = Result(
             "log(x) - log(log(x))/2 < log(y) - log(log(y))/2",
             over=["x in [sqrt(e), inf)", "h in (0, inf)"],
             let={"y": "x + h"},
-            ref="B.4, case (1)",
+            ref="Appendix B.4, case 1",
             expect="proved",
         ),
         Claim(
@@ -108,7 +117,7 @@ proof = Result(
             r"If $d \ge 2s$, the threshold is at least the margin.",
             "t_bar_high >= u_bar_high",
             over="d in integers [2*s, inf)",
-            ref="B.4, case (1)",
+            ref="Appendix B.4, case 1",
             expect="proved",
         ),
         Claim(
@@ -118,9 +127,9 @@ proof = Result(
                 r"At $\theta = 0$ all $d$ means are null, and with $d = 2s$ the sum is twice as "
                 r"large for every $s$.",
                 "(d - k)*(1 - Phi(t_bar_high)) > (d - s)*(1 - Phi(t_bar_high))",
-                let=FIXED | {"d": "2*s", "k": 0},
+                let=SPLIT | {"d": "2*s", "k": 0},
             ),
-            ref="B.4, case (1)",
+            ref="Appendix B.4, case 1",
             expect="refuted",
             survives=r"The coverage in Corollary 5 stands: each null beyond $d-s$ takes the place "
             "of a signal, and fails no more often than that signal would.",
@@ -138,7 +147,7 @@ proof = Result(
             Limit("2*s*(1 - Phi(u_bar_high))/beta == 1", paths=[PROPORTIONAL]),
             Limit("2*s*tail_simple(u_bar_high)/beta == 1", paths=[PROPORTIONAL]),
             let=FIXED,
-            ref="B.4, case (1)",
+            ref="Appendix B.4, case 1",
             expect="supported",
         ),
         Claim(
@@ -149,7 +158,7 @@ proof = Result(
                 let=FIXED,
                 paths=[HALF_FULL, *PATHS[:2]],
             ),
-            ref="B.4, case (1)",
+            ref="Appendix B.4, case 1",
             expect="supported",
         ),
         Claim(
@@ -164,9 +173,9 @@ proof = Result(
             Inequality(
                 "t_bar_high < u_bar_high",
                 over="d in integers [s + 1, inf)",
-                let=FIXED | {"d": "s + 1"},
+                let=SPLIT | {"d": "s + 1"},
             ),
-            ref="B.4, case (2)",
+            ref="Appendix B.4, case 2",
             expect="proved",
         ),
         Claim(
@@ -174,14 +183,15 @@ proof = Result(
             r"The tail bound on $d(1-\Phi(\bar{u}_{\alpha'}))$ has the factor $d/(2s)$.",
             "d*tail_simple(u_bar_high) == "
             "d/(2*s) * sqrt(2/pi) * C(alpha_prime=beta)*beta/(2*u_bar_high)",
-            ref="B.4, case (2)",
+            ref="Appendix B.4, case 2",
             expect="proved",
         ),
         Claim(
             "crowded-limit",
-            r"If $d < 2s$, its limit is at most $\alpha-\alpha'$.",
+            r"If $d < 2s$, the limit of $d(1-\Phi(\bar{u}_{\alpha'}))$ is at most "
+            r"$\alpha-\alpha'$.",
             Limit("d*(1 - Phi(u_bar_high))/beta <= 1", let=FIXED, paths=CROWDED),
-            ref="B.4, case (2)",
+            ref="Appendix B.4, case 2",
             expect="supported",
         ),
     ],

@@ -3,7 +3,7 @@ import numpy as np
 from proofs_check.proof_routes import least_weighted_error, normal_mean
 from proofs_check.proof_setting import NOTATION
 from proofs_check.setting import EXAMPLE
-from verisci.audit import Agrees, Claim, Counterexample, Inequality, Repair, Result, Trial
+from verisci.audit import Agrees, Claim, Counterexample, Inequality, Repair, Result, Slip, Trial
 
 OVERSHOOT = "sigma*phi(rho/sigma) - rho*(1 - Phi(rho/sigma))"
 BOUNDED = ["rho in [0.2, 4]", "sigma in [0.8, 3]"]
@@ -46,13 +46,14 @@ proof = Result(
     ],
     at=EXAMPLE,
     formulas=NOTATION,
+    slips=[Slip(r"$\Theta(s, a)$", r"$\Theta^+(s, a)$", "B.5, after (B.12)")],
     claims=[
         Claim(
             "one-failure",
             "The chance that some interval fails is at least the chance that exactly one does, "
             r"and that is at least $t$ times the sum of the chances.",
             Trial(one_failure, over="d in integers [1, 50]"),
-            ref="B.5, (B.11)",
+            ref="Appendix B.5, equation B.11",
             expect="supported",
         ),
         Claim(
@@ -61,7 +62,7 @@ proof = Result(
             "choose(n=d - 1, k=A)/choose(n=d, k=A) == (d - A)/d",
             "choose(n=d - 1, k=A - 1)/choose(n=d, k=A) == A/d",
             over="A in integers [1, d - 1]",
-            ref="B.5, (B.11)",
+            ref="Appendix B.5, equation B.11",
             expect="proved",
         ),
         Claim(
@@ -84,7 +85,7 @@ proof = Result(
             "q - p >= -(m + E)/rho",
             over=["p in [0, 1]", "q in [0, 1 - p]", "E in [0, inf)"],
             given="rho - m <= rho*(1 - p - q) + 2*rho*q + E",
-            ref="B.5, (B.13)",
+            ref="Appendix B.5, equation B.13",
             expect="proved",
         ),
         Claim(
@@ -96,8 +97,9 @@ proof = Result(
         ),
         Claim(
             "overshoot-integral",
-            r"The mean overshoot of $X_j$ has the closed form printed, and the same one in the "
-            r"second part, where all is shifted by $a$.",
+            r"The mean overshoot of $X_j$ is "
+            r"$\sigma\phi(\rho/\sigma) - \rho(1-\Phi(\rho/\sigma))$, also in the second part, "
+            "where all is shifted by $a$.",
             Agrees(OVERSHOOT, mean_overshoot, tolerance=1e-7, over=[*BOUNDED, "a in [0, 10]"]),
             expect="supported",
         ),
@@ -146,17 +148,17 @@ proof = Result(
         ),
         Claim(
             "all-raised",
-            r"The same argument gives a weighted error $g(s, B, \rho) \ge 0$ for each "
-            r"$0 < B \le s$.",
+            r"For each $0 < B \le s$, the second part's best test has a weighted error "
+            r"$g(s, B, \rho) \ge 0$.",
             Inequality("g(d=s, A=B) >= 0", over="B in integers [1, s]"),
             over="s in integers [1, inf)",
             at={"B": 100, "rho": 1},
-            ref="B.5, (B.14)",
+            ref="Appendix B.5, equation B.14",
             expect="undefined",
             survives=r"Theorem 6 stands with $B < s$, and likewise $A < d$. At $B = s$ the "
             "threshold of the test is the logarithm of 0, and the bound would be 0.",
             repair=Repair(
-                r"It does so for $0 < B < s$.",
+                r"It has one for $0 < B < s$.",
                 "g(d=s, A=B) >= 0",
                 over="B in (0, s)",
                 expect="proved",

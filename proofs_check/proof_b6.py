@@ -1,11 +1,11 @@
 from proofs_check.proof_setting import LOG_ODDS, LOG_ODDS_PATHS, LOG_ODDS_RANGES
 from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result
 
-# The pieces of the displays: the gain in (B.15), the cost in m*/a₁ and the share A/(d − A).
-PIECES = {"gain": "g_lower - 1/2", "cost": "1/(4*sqrt(pi)*sqrt(L))", "share": "A/(d - A)"}
+# The pieces of the displays.
+GAIN, COST, SHARE = "(g_lower - 1/2)", "1/(4*sqrt(pi*L))", "A/(d - A)"
 ODDS = "A*(g - (m_star + R)/rho)"
-BEFORE = "A*(gain + W/A - cost*(1 - share) - R/rho)"
-AFTER = "A*(gain + W/A - cost)"
+BEFORE = f"A*({GAIN} + W/A - {COST}*(1 - {SHARE}) - R/rho)"
+AFTER = f"A*({GAIN} + W/A - {COST})"
 ALLOWED = {"W": "A/4", "sigma": 1}
 
 proof = Result(
@@ -16,7 +16,7 @@ proof = Result(
     statement=r"Write $L = \log(d/A_d - 1)$, which tends to infinity, and $\rho$ for $a_1$. Case "
     r"(3) is the same with $s$, $B_s$ and $V_s$ for $d$, $A_d$ and $W_d$.",
     over=[*LOG_ODDS_RANGES, "W in (0, inf)"],
-    let=LOG_ODDS | PIECES,
+    let=LOG_ODDS,
     at={"d": 1000, "L": "log(99)", "W": 3, "sigma": 1},
     claims=[
         Claim(
@@ -30,45 +30,45 @@ proof = Result(
             "g-value",
             r"At $\rho = a_1$ the second term of $g$ is $1/2$.",
             "g == 1/2 + (d - A)/A * Phi(-kappa_middle)",
-            ref="B.6, (B.15)",
+            ref="Appendix B.6, equation B.15",
             expect="proved",
         ),
         Claim(
             "g-bound",
             r"Lemma 16 bounds $g$ from below.",
             "g >= g_lower",
-            ref="B.6, (B.15)",
+            ref="Appendix B.6, equation B.15",
             expect="proved",
         ),
         Claim(
             "risk-ratio",
-            r"$m^*/a_1$ is as printed.",
-            "m_star/rho == 1/2 - W/A + cost*(1 - share)",
+            r"$m^*/a_1 = 1/2 - W_d/A_d + (1 - e^{-L})/(4\sqrt{\pi L})$.",
+            f"m_star/rho == 1/2 - W/A + {COST}*(1 - {SHARE})",
             expect="proved",
         ),
         Claim(
             "overshoot-ratio",
-            r"$R/a_1$ is as printed.",
-            "R/rho == share/(sqrt(2*pi)*sqrt(2*L)) * (sqrt(1 + 2/L) - 1)/(sqrt(1 + 2/L) + 1)",
+            r"$R/a_1$ is $e^{-L}/(2\sqrt{\pi L})$ times $(\sqrt{1+2/L}-1)/(\sqrt{1+2/L}+1)$.",
+            f"R/rho == {SHARE}/(sqrt(2*pi)*sqrt(2*L)) * (sqrt(1 + 2/L) - 1)/(sqrt(1 + 2/L) + 1)",
             expect="proved",
         ),
         Claim(
             "overshoot-bound",
-            r"The bound on $R/a_1$ holds for $d$ and $s$ large enough: exactly when "
-            r"$L \ge 1/4$, that is $d/A_d \ge$ {{1 + exp(1/4) | 5}}.",
-            Inequality("R/rho <= cost*share", over="L in [1/4, inf)"),
-            Inequality("R/rho > cost*share", over="L in (0, 1/4)"),
+            r"$R/a_1 \le e^{-L}/(4\sqrt{\pi L})$ for $d$ and $s$ large enough: exactly when "
+            r"$L \ge 1/4$, that is from $d/A_d$ of about {{1 + exp(1/4)}}.",
+            Inequality(f"R/rho <= {COST}*{SHARE}", over="L in [1/4, inf)"),
+            Inequality(f"R/rho > {COST}*{SHARE}", over="L in (0, 1/4)"),
             expect="proved",
         ),
         Claim(
             "odds-bound",
-            "The last display's first line follows.",
+            "The first line of the lower bound on $A_d[g - (m^*+R)/a_1]$ follows.",
             f"{ODDS} >= {BEFORE}",
             expect="proved",
         ),
         Claim(
             "odds-equality",
-            "Its second line equals its first.",
+            "In the lower bound on $A_d[g - (m^*+R)/a_1]$, the second line equals the first.",
             Counterexample(
                 r"The step puts in the bound on $R/a_1$, which is strict for every $L > 1/4$.",
                 f"{BEFORE} > {AFTER}",
@@ -86,8 +86,8 @@ proof = Result(
         ),
         Claim(
             "odds-slack",
-            r"The second line exceeds $W_d$ for $d$ large enough: exactly when $L > 2/3$, that is "
-            r"$d/A_d >$ {{1 + exp(2/3) | 5}}.",
+            "The second line exceeds $W_d$ for $d$ large enough: exactly when $L > 2/3$, that is "
+            "from $d/A_d$ of about {{1 + exp(2/3)}}.",
             Inequality(f"{AFTER} > W", over="L in (2/3, inf)"),
             Inequality(f"{AFTER} <= W", over="L in (0, 2/3]"),
             expect="proved",
@@ -100,16 +100,16 @@ proof = Result(
         ),
         Claim(
             "high-odds",
-            r"In case (3), $B_s[g - (m^{**}+R)/\rho^*]$ is at least the middle term of the "
-            "display.",
+            r"In case (3), $B_s[g - (m^{**}+R)/\rho^*]$ is at least "
+            r"$B_s[1/(2\sqrt{\pi(L+2)}) + V_s/B_s - R/\rho^*]$.",
             Counterexample(
-                r"The middle term leaves out the last part of $m^{**}/\rho^*$, and so is too "
+                r"The right side leaves out the last part of $m^{**}/\rho^*$, and so is too "
                 r"large for every $L \ge 1$.",
-                f"{ODDS} < A*(gain + W/A - R/rho)",
+                f"{ODDS} < A*({GAIN} + W/A - R/rho)",
                 over="L in [1, inf)",
                 let=ALLOWED,
             ),
-            ref="B.6, case (3)",
+            ref="Appendix B.6, case 3",
             expect="refuted",
             survives=r"Corollary 7 stands: with that part restored, the two ends of the display "
             "are related as printed.",
@@ -122,10 +122,10 @@ proof = Result(
         ),
         Claim(
             "high-slack",
-            r"The middle term is at least $V_s$ for $s$ large enough; $L \ge 1/2$ will do.",
-            "A*(gain + W/A - R/rho) >= W",
+            r"That right side is at least $V_s$ for $s$ large enough; $L \ge 1/2$ will do.",
+            f"A*({GAIN} + W/A - R/rho) >= W",
             over="L in [1/2, inf)",
-            ref="B.6, case (3)",
+            ref="Appendix B.6, case 3",
             expect="proved",
         ),
     ],

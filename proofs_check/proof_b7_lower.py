@@ -2,9 +2,11 @@ from proofs_check.proof_setting import (
     BY_BETA,
     FIXED,
     GROWING,
+    GROWING_TEXT,
     LOG_ODDS,
     LOG_ODDS_PATHS,
     LOG_ODDS_RANGES,
+    SPLIT,
     USUAL,
 )
 from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result, Search
@@ -16,8 +18,8 @@ proof = Result(
     "Proof of Corollary 8: the lower bounds",
     id="proof-b7.lower",
     proves=["corollary-8"],
-    statement=r"Here $p$ is the greatest chance of non-coverage. The first steps hold whatever "
-    r"the values of $g$ and $R$.",
+    statement=r"Here $p$ is the greatest chance of non-coverage. The first steps hold whatever the "
+    "values of $g$ and $R$. " + GROWING_TEXT,
     over=[
         *GROWING,
         "A in (0, inf)",
@@ -35,7 +37,7 @@ proof = Result(
             r"If $g - (m+R)/\rho \le 0$, then $m \ge \rho g - R$.",
             "m >= rho*g - R",
             given="g - (m + R)/rho <= 0",
-            ref="B.7, (B.16)",
+            ref="Appendix B.7, equation B.16",
             expect="proved",
         ),
         Claim(
@@ -44,12 +46,12 @@ proof = Result(
             INVERTED,
             over=["p in [0, 1)", "t in [1 - p, 1]"],
             given=["g - (m + R)/rho > 0", "p >= t*A*(g - (m + R)/rho)"],
-            ref="B.7, (B.17)",
+            ref="Appendix B.7, equation B.17",
             expect="proved",
         ),
         Claim(
             "combine",
-            "(B.16) implies (B.17).",
+            "The first bound on $m$, (B.16), implies the second, (B.17).",
             INVERTED,
             over="p in [0, 1)",
             given="m >= rho*g - R",
@@ -76,14 +78,14 @@ proof = Result(
         ),
         Claim(
             "rate",
-            r"(3.5) follows, which takes $a_1 \sim \sigma\sqrt{2\log d}$ for the corollary's "
-            r"sequence $A_d$.",
+            r"(3.5) follows from the bound on $m/a_1$: that is, $a_1 \sim \sigma\sqrt{2\log d}$ "
+            "for the corollary's sequence $A_d$.",
             Counterexample(
                 r"The corollary allows $A_d$ to be a power of $d$. With $A_d = s$ and $d = s^4$ "
                 r"its condition on $a/\sigma$ can be met, and the ratio stays below $\sqrt{3}/2$.",
                 "kappa_star2 <= kappa_middle",
                 "kappa_middle/sqrt(2*log(d)) <= sqrt(3)/2",
-                let=FIXED | {"d": "s^4", "A": "s"},
+                let=SPLIT | {"delta": "0.7", "d": "s^4", "A": "s"},
             ),
             expect="refuted",
             survives=r"(3.5) stands. The condition on $a/\sigma$ only loosens as $A_d$ falls, so "

@@ -1,5 +1,5 @@
 from proofs_check.proof_routes import mean_shortfall
-from proofs_check.proof_setting import BY_BETA, FIXED, GROWING, HALF_FULL, USUAL
+from proofs_check.proof_setting import BY_BETA, FIXED, GROWING, GROWING_TEXT, HALF_FULL, USUAL
 from proofs_check.setting import PATHS, PROPORTIONAL
 from verisci.audit import Agrees, Claim, Inequality, Limit, Result, Search, Threshold
 
@@ -11,8 +11,7 @@ proof = Result(
     id="proof-b7.upper",
     proves=["corollary-8"],
     statement=r"Lengths are in units of $\sigma$. A set with threshold $w$ and margin $u$ has "
-    r"$\mathbb{E}(\theta - L) = r(w, u, \theta)$, and $y$ stands for $\theta - w$; "
-    r"$\beta = \alpha-\alpha'$.",
+    r"$\mathbb{E}(\theta - L) = r(w, u, \theta)$, and $y$ stands for $\theta - w$. " + GROWING_TEXT,
     over=[*GROWING, "u in [0, inf)", "w in [u, inf)", "theta in [0, inf)", "y in (0, inf)"],
     let=BY_BETA | RADICANDS,
     at=USUAL,
@@ -34,7 +33,7 @@ proof = Result(
             r"the tail beyond it is at most $2\beta/d$, so $d \ge 2\beta/(1-\delta)$ will do.",
             "1 - Phi(u_bar_low) <= 2*beta/d",
             over="d in integers [5, inf)",
-            ref="B.7, (B.18)",
+            ref="Appendix B.7, equation B.18",
             expect="proved",
         ),
         Claim(
@@ -42,7 +41,7 @@ proof = Result(
             "If the threshold is at most the margin, the noise adds at most 1.",
             "distance(threshold=t, margin=u) <= 1 + u*Phi(theta - u) + theta*Phi(u - theta)",
             over="t in (-inf, u]",
-            ref="B.7, (B.18) and (B.22)",
+            ref="Appendix B.7, equations B.18 and B.22",
             expect="proved",
         ),
         Claim(
@@ -68,14 +67,14 @@ proof = Result(
                 let=FIXED,
                 paths=[PROPORTIONAL],
             ),
-            ref="B.7, (B.19)",
+            ref="Appendix B.7, equation B.19",
             expect="supported",
         ),
         Claim(
             "high-split",
             "If the threshold is at least the margin, the noise again adds at most 1.",
             "distance(threshold=w, margin=u) <= 1 + u*Phi(theta - w) + theta*Phi(w - theta)",
-            ref="B.7, (B.20)",
+            ref="Appendix B.7, equation B.20",
             expect="proved",
         ),
         Claim(
@@ -98,7 +97,7 @@ proof = Result(
             "1 + u*Phi(theta - w) + theta*Phi(w - theta) <= "
             "1 + u + (theta - u)/(theta - w) * phi(theta - w)",
             over="theta in (w, inf)",
-            ref="B.7, (B.21)",
+            ref="Appendix B.7, equation B.21",
             expect="proved",
         ),
         Claim(

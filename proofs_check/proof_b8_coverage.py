@@ -1,4 +1,13 @@
-from proofs_check.proof_setting import ADAPTIVE, BY_BETA, FIXED, NOTATION, TAIL, USUAL
+from proofs_check.proof_setting import (
+    ADAPTIVE,
+    BY_BETA,
+    FIXED,
+    GROWING_TEXT,
+    NOTATION,
+    SPLIT,
+    TAIL,
+    USUAL,
+)
 from proofs_check.setting import PROPORTIONAL
 from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result
 
@@ -9,8 +18,8 @@ proof = Result(
     "Proof of Theorem 9: coverage",
     id="proof-b8.coverage",
     proves=["theorem-9"],
-    statement=r"Here $k$ is the number of signals in $\theta$, $t^{ad}$ is the proof's $\eta$, and "
-    r"$\beta = \alpha-\alpha'$.",
+    statement=r"Here $k$ is the number of signals in $\theta$, and $t^{ad}$ is the proof's $\eta$. "
+    + GROWING_TEXT,
     over=[*ADAPTIVE, "k in integers [0, s]"],
     let=BY_BETA | {"S": "tail_square(t=s)"},
     at=USUAL,
@@ -40,13 +49,14 @@ proof = Result(
         ),
         Claim(
             "threshold",
-            r"For $C'$ large enough, the root of that is at least the threshold.",
+            r"For $C'$ large enough, the threshold is at most "
+            r"$\sqrt{2\log(2d) - \log\log d + C'/2}$.",
             f"t_adaptive <= sqrt({WIDENED})",
             over=["d in integers [10, inf)", "h in [0, inf)"],
             let={"C_prime": "h - 2*log(4*pi*beta^2)"},
-            ref="B.8, (B.23)",
-            note=r"At the levels of Section 6 the condition is $C' \ge$ "
-            "{{-2*log(4*pi*beta^2)}}.",
+            ref="Appendix B.8, equation B.23",
+            note=r"At the levels of Section 6 it is enough that $C' \ge$ "
+            "{{ceil(-200*log(4*pi*beta^2))/100}}.",
             expect="proved",
         ),
         Claim(
@@ -55,9 +65,9 @@ proof = Result(
             r"chance is at most $\phi(\sqrt{C'})$.",
             TAIL,
             "s*tail_simple(sqrt(S)) <= phi(sqrt(C_prime))",
-            ref="B.8, (B.23)",
-            note=r"At the levels of Section 6 the condition is $C' \ge$ "
-            "{{-log(2*pi*alpha_prime^2)}}.",
+            ref="Appendix B.8, equation B.23",
+            note=r"At the levels of Section 6 it is enough that $C' \ge$ "
+            "{{ceil(-100*log(2*pi*alpha_prime^2))/100}}.",
             expect="proved",
         ),
         Claim(
@@ -69,15 +79,15 @@ proof = Result(
         ),
         Claim(
             "outside",
-            r"By Lemma 14, $\hat{s}$ lies outside $[s/2, 4s]$ with a chance that vanishes, "
+            r"By Lemma 14, the event $s/2 \le \hat{s} \le 4s$ fails with a chance that vanishes, "
             r"uniformly over $\Theta^+(s, a)$.",
             Counterexample(
                 r"At $\theta = 0$ nothing at all is selected with chance at least "
                 r"$1 - d(1-\Phi(t^{ad}))$, which is at least $1-(\alpha-\alpha')$ for every $d$.",
                 Inequality("d*(1 - Phi(t_adaptive)) <= beta", over="d in integers [10, inf)"),
-                let=FIXED | {"k": 0},
+                let=SPLIT | {"k": 0},
             ),
-            ref="B.8, (B.24)",
+            ref="Appendix B.8, equation B.24",
             expect="refuted",
             survives=r"Theorem 9 stands. When no signal is missed, $\hat{s}$ exceeds the true "
             "number of signals, and that is all the margin needs.",
@@ -95,14 +105,14 @@ proof = Result(
             "u_adaptive <= u_adaptive(s_hat=s_hat + j/2)",
             over=["n in integers [2, inf)", "j in integers [0, inf)"],
             let={"s_hat": "n/2"},
-            ref="B.8, (B.25) and (B.27)",
+            ref="Appendix B.8, equations B.25 and B.27",
             expect="proved",
         ),
         Claim(
             "half-margin",
             r"At $\hat{s} = s/2$ it is the margin (2.16).",
             "u_adaptive(s_hat=s/2) == u_bar_high",
-            ref="B.8, (B.25)",
+            ref="Appendix B.8, equation B.25",
             expect="proved",
         ),
         Claim(
@@ -112,9 +122,9 @@ proof = Result(
                 r"At $\theta = 0$ all $d$ means are null, and with $d = 2s$ the sum is twice as "
                 r"large for every $s$.",
                 "(d - k)*(1 - Phi(t_adaptive)) > (d - s)*(1 - Phi(t_adaptive))",
-                let=FIXED | {"d": "2*s", "k": 0},
+                let=SPLIT | {"d": "2*s", "k": 0},
             ),
-            ref="B.8, (B.25)",
+            ref="Appendix B.8, equation B.25",
             expect="refuted",
             survives=r"Theorem 9 stands, since the threshold is set for $d$ nulls.",
             repair=Repair(
@@ -126,12 +136,13 @@ proof = Result(
         ),
         Claim(
             "signal-term",
-            r"The first term of (B.25) is at most $(\alpha-\alpha')/2$ for $s$ large enough.",
+            r"The first term of (B.25), $s(1-\Phi(u_{\alpha', s/2}))$, is at most "
+            r"$(\alpha-\alpha')/2$ for $s$ large enough.",
             Counterexample(
                 r"It tends to $(\alpha-\alpha')/2$ from above, and exceeds it for every $s$. At "
                 r"$s = 100$ it is {{s*(1 - Phi(u_bar_high))}}.",
                 "s*(1 - Phi(u_bar_high)) > beta/2",
-                let=FIXED,
+                let=SPLIT,
             ),
             expect="refuted",
             survives="Theorem 9 stands: it claims coverage only in the limit.",
@@ -143,14 +154,14 @@ proof = Result(
         ),
         Claim(
             "null-term",
-            r"The second term of (B.25) is at most $(\alpha-\alpha')/2$ for $s$ and $d$ large "
-            "enough.",
+            r"The second term of (B.25), $(d-s)(1-\Phi(\eta))$, is at most $(\alpha-\alpha')/2$ "
+            "for $s$ and $d$ large enough.",
             Counterexample(
                 r"If $s/d$ vanishes quickly, this term too tends to $(\alpha-\alpha')/2$ from "
                 r"above. With $d = s^2$ it exceeds it for every $s \ge 100$.",
                 "(d - s)*(1 - Phi(t_adaptive)) > beta/2",
                 over="s in integers [100, inf)",
-                let=FIXED | {"d": "s^2"},
+                let=SPLIT | {"d": "s^2"},
             ),
             expect="refuted",
             survives="Theorem 9 stands: it claims coverage only in the limit.",

@@ -1,5 +1,13 @@
 from proofs_check.proof_routes import normal_mean
-from proofs_check.proof_setting import ADAPTIVE, ADAPTIVE_PATHS, BY_BETA, FIXED, NOTATION, USUAL
+from proofs_check.proof_setting import (
+    ADAPTIVE,
+    ADAPTIVE_PATHS,
+    BY_BETA,
+    FIXED,
+    GROWING_TEXT,
+    NOTATION,
+    USUAL,
+)
 from verisci.audit import Agrees, Claim, Counterexample, Inequality, Limit, Repair, Result, Slip
 
 FIRST_INDEX = "floor(log(4*s)/log(2)) + 1"
@@ -16,7 +24,8 @@ proof = Result(
     "Proof of Theorem 9: the risk",
     id="proof-b8.distance",
     proves=["theorem-9"],
-    statement=r"Lengths are in units of $\sigma$, and $t^{ad}$ is the proof's $\eta$.",
+    statement=r"Lengths are in units of $\sigma$, and $t^{ad}$ is the proof's $\eta$. "
+    + GROWING_TEXT,
     over=[*ADAPTIVE, "theta in [0, inf)", "u in [0, inf)", "x in (-inf, inf)"],
     let=BY_BETA | {"S": "tail_square(t=s)"},
     at=USUAL,
@@ -69,7 +78,7 @@ proof = Result(
                 let=FIXED,
                 paths=ADAPTIVE_PATHS,
             ),
-            ref="B.8, (B.27)",
+            ref="Appendix B.8, equation B.27",
             expect="supported",
         ),
         Claim(
@@ -130,22 +139,22 @@ proof = Result(
         Claim(
             "shell",
             r"With $k = 2^{t-1} - s$, the chance of $\hat{s} = 2^t$ is at most $(C'/k)^k$; "
-            r"$C' = ec$ will do, where $c/d$ bounds a null's chance of selection.",
+            r"$C' = eK$ will do, where $K/d$ bounds a null's chance of selection.",
             Inequality("choose(n=k + j, k=k) <= ((k + j)*e/k)^k", over="j in integers [0, inf)"),
-            "((d - s)*e/k)^k * (c/d)^k <= (e*c/k)^k",
-            over=["k in integers [1, inf)", "c in (0, inf)"],
+            "((d - s)*e/k)^k * (K/d)^k <= (e*K/k)^k",
+            over=["k in integers [1, inf)", "K in (0, inf)"],
             expect="proved",
         ),
         Claim(
             "shell-power",
-            r"For $k$ large enough, $(C/k)^{k/2} \le C/k$; $k \ge C \vee 2$ will do.",
-            "(c/k)^(k/2) <= c/k",
-            over=["k in integers [2, inf)", "c in (0, k]"],
+            r"For $k$ large enough, $(K/k)^{k/2} \le K/k$; $k \ge K \vee 2$ will do.",
+            "(K/k)^(k/2) <= K/k",
+            over=["k in integers [2, inf)", "K in (0, k]"],
             expect="proved",
         ),
         Claim(
             "reindex",
-            r"With $t = t_0 + q$, each term splits in two.",
+            "With $t = t_0 + q$, each term of the bound on $I_2$ splits in two.",
             "sqrt(t_0 + q)/(2^(q + t_0 - 1) - 2^(t_0 - 2)) <= "
             "(sqrt(t_0) + sqrt(q))/(2^(t_0 - 2)*(2^(q + 1) - 1))",
             over=["t_0 in integers [1, inf)", "q in integers [0, inf)"],

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from proofs_check.proof_setting import ADAPTIVE, BY_BETA, NOTATION, TAIL, USUAL
+from proofs_check.proof_setting import ADAPTIVE, BY_BETA, GROWING_TEXT, NOTATION, TAIL, USUAL
 from verisci.audit import Claim, Counterexample, Repair, Result, Trial
 
 # As r runs over (0, 1], β takes every value from 1/d on; a fixed β does so for d large enough.
@@ -29,6 +29,7 @@ proof = Result(
     "Proof of Lemma 14",
     id="proof-b8.lemma-14",
     proves=["lemma-14"],
+    statement=GROWING_TEXT,
     over=ADAPTIVE,
     let=BY_BETA | {"S": "tail_square(t=s)"},
     at=USUAL,
@@ -54,17 +55,17 @@ proof = Result(
         Claim(
             "null-tail",
             r"Lemma 16 bounds a null's chance of selection, with a universal constant; $C_1 = 1$ "
-            r"will do, since $\beta^2\log(d/\beta) \le \log d$ for $\beta = \alpha-\alpha'$.",
+            r"will do, since $\beta^2\log(d/\beta) \le \log d$.",
             TAIL,
             "tail_simple(t_adaptive) == beta*sqrt(log(d/beta))/(sqrt(2)*d*t_adaptive)",
             "beta^2*log(d/beta) <= log(d)",
+            "t_adaptive^2 >= 2*log(2*d/C(s=d, alpha_prime=beta))",
             over="d in integers [10, inf)",
             expect="proved",
         ),
         Claim(
             "oversize",
-            r"So is $C_2$, for $d$ large enough: $C_2 = 2eC_1$ will do, once "
-            r"$d \ge 1/(\alpha-\alpha')$.",
+            r"The constant $C_2$ is universal too: $C_2 = 2eC_1$ will do, once $d \ge 1/\beta$.",
             f"{ROOT} <= 2",
             over=["d in integers [10, inf)", "r in (0, 1]"],
             let=LARGE_D,
@@ -104,7 +105,7 @@ proof = Result(
         ),
         Claim(
             "undersize",
-            r"The last bound follows; $C_4 = 2eC_3$ will do.",
+            "The bound $(C_4/s)^{s/2}$ follows; $C_4 = 2eC_3$ will do.",
             "(2*e)^(s/2) * (sqrt(log(s))/(s*sqrt(S)))^(s/2) <= undersize_bound(C_4=2*e)",
             expect="proved",
         ),

@@ -1,5 +1,5 @@
 from proofs_check.proof_routes import lower_limit, normal_mean
-from proofs_check.proof_setting import ADAPTIVE, BY_BETA, FIXED, USUAL
+from proofs_check.proof_setting import ADAPTIVE, BY_BETA, FIXED, GROWING_TEXT, USUAL
 from verisci.audit import (
     Agrees,
     Claim,
@@ -27,8 +27,8 @@ proof = Result(
     "Proof of Lemma 15",
     id="proof-b8.lemma-15",
     proves=["lemma-15"],
-    statement=r"Lengths are in units of $\sigma$; $u$ is the margin and $w$ the point from which "
-    r"$L$ is positive.",
+    statement=r"Lengths are in units of $\sigma$; $u$ is the margin, $w$ the point from which $L$ "
+    r"is positive, and $y = \theta - w$. " + GROWING_TEXT,
     over=[*ADAPTIVE, "u in [0, inf)", "w in [u, inf)", "theta in [0, inf)"],
     let=BY_BETA | {"S": "tail_square(t=s)", "y": "theta - w"},
     at=USUAL,
@@ -57,14 +57,14 @@ proof = Result(
             "expansion",
             r"$\mathbb{E}(\theta - L)^2$ is the sum of the four terms printed.",
             Agrees(MOMENT, mean_square, over=["u in [1, 5]", "w in [u, 7]", "theta in [0.1, 12]"]),
-            ref="Lemma 15, (B.28)",
+            ref="Proof of Lemma 15, equation B.28",
             expect="supported",
         ),
         Claim(
             "moment-bound",
-            "Each of the first three terms is bounded.",
+            "The first three terms are at most $1$, $u^2$ and $2u$.",
             f"{MOMENT} <= 1 + u^2 + 2*u + theta^2*Phi(-y)",
-            ref="Lemma 15, (B.28)",
+            ref="Proof of Lemma 15, equation B.28",
             expect="proved",
         ),
         Claim(
@@ -81,8 +81,8 @@ proof = Result(
             "t_adaptive <= sqrt(tail_square(t=d/2))",
             over=["d in integers [10, inf)", "h in [0, inf)"],
             let={"C_prime": "h + log(4/(pi*beta^2))"},
-            note=r"At the levels of Section 6 the condition is $C' \ge$ "
-            "{{log(4/(pi*beta^2))}}.",
+            note=r"At the levels of Section 6 it is enough that $C' \ge$ "
+            "{{ceil(100*log(4/(pi*beta^2)))/100}}.",
             expect="proved",
         ),
         Claim(
@@ -123,7 +123,7 @@ proof = Result(
             Limit("(1 + 5*u^2 + 2*u)/log(t) == 10", paths=[{"t": "n"}]),
             let=FIXED | {"u": "u_adaptive(s_hat=t)"},
             at={"t": 128},
-            ref="Lemma 15, (B.29)",
+            ref="Proof of Lemma 15, equation B.29",
             expect="supported",
         ),
         Claim(
@@ -142,7 +142,8 @@ proof = Result(
         ),
         Claim(
             "large-signal",
-            r"If $\theta > 2u$, then $\theta - u > \theta/2$, and the bound regroups as printed.",
+            r"If $\theta > 2u$, then $\theta - u > \theta/2$, and the bound is "
+            r"$(1+u)^2 + (\theta^2 - u^2)(1-\Phi(\theta - u))$.",
             "theta - u > theta/2",
             f"1 + u^2*Phi(theta - u) + 2*u + theta^2*Phi(u - theta) == (1 + u)^2 + {FAR_TAIL}",
             over="theta in (2*u, inf)",
@@ -150,8 +151,8 @@ proof = Result(
         ),
         Claim(
             "far-tail",
-            r"For $\theta > 2u$, its last term is at most $\theta\,\phi(\theta/2)$ as the sizes "
-            "grow.",
+            r"For $\theta > 2u$, $(\theta^2 - u^2)(1-\Phi(\theta - u)) \le \theta\,\phi(\theta/2)$ "
+            "as the sizes grow.",
             Counterexample(
                 r"Lemma 16 gives the factor $\theta + u$, which is nearly $3\theta/2$. Just above "
                 r"$\theta = 2u$ the step fails for every $u \ge 3$, so at all large sizes; and (B) "

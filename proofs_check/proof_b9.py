@@ -43,7 +43,7 @@ proof = Result(
             "The likelihood ratio of the mixture is a hyperbolic cosine.",
             "(phi(y - snr) + phi(y + snr))/(2*phi(y)) == cosh(snr*y)*exp(-snr^2/2)",
             over="y in (-inf, inf)",
-            ref="B.9, (B.30)",
+            ref="Appendix B.9, equation B.30",
             expect="proved",
         ),
         Claim(
@@ -82,7 +82,7 @@ proof = Result(
             r"If $a/\sigma \le \Phi^{-1}((1+\delta)/2)$, then $\Delta_{TS} \ge \delta/2$.",
             "Delta_ts >= Phi(t_fpr_ts) - Phi(0) == delta/2",
             given="snr <= t_fpr_ts",
-            ref="B.9, case (1)",
+            ref="Appendix B.9, case 1",
             expect="proved",
         ),
         Claim(
@@ -91,22 +91,22 @@ proof = Result(
             "Delta_ts >= Delta_ts(snr=y)",
             over="y in [snr, inf)",
             given="snr >= t_fpr_ts",
-            ref="B.9, case (2)",
+            ref="Appendix B.9, case 2",
             expect="proved",
         ),
         Claim(
             "edge-value",
-            r"Its value at $\phi_*$ is as printed.",
+            r"At $\phi_*$ it is $\Phi(c' + \Phi^{-1}(1 - c_s/s)) - (1 - c_s/s)$.",
             "Delta_ts(snr=phi_lower) == Phi(2*t_fpr_ts + Phi_inv(1 - c/s)) - (1 - c/s)",
             given="phi_lower > t_fpr_ts",
-            ref="B.9, (B.31)",
+            ref="Appendix B.9, equation B.31",
             expect="proved",
         ),
         Claim(
             "edge-bound",
             "Lemma 16 bounds the quantile in it.",
             "Phi(b + Phi_inv(1 - 1/x)) >= Phi(b + quantile_lower(x))",
-            ref="B.9, (B.31)",
+            ref="Appendix B.9, equation B.31",
             expect="proved",
         ),
         Claim(
@@ -114,7 +114,7 @@ proof = Result(
             r"$\Phi(y) \ge 1 - \exp(-y^2/2)$.",
             "Phi(y) >= 1 - exp(-y^2/2)",
             over="y in (0, inf)",
-            ref="B.9, (B.32)",
+            ref="Appendix B.9, equation B.32",
             expect="proved",
         ),
         Claim(
@@ -123,14 +123,14 @@ proof = Result(
             r"$4\sqrt{\pi}$ for the constant.",
             f"exp(-(b + quantile_lower(x))^2/2) <= 4*sqrt(pi)*exp({EXPONENT})",
             over="x in [300, inf)",
-            ref="B.9, (B.32)",
+            ref="Appendix B.9, equation B.32",
             expect="proved",
         ),
         Claim(
             "factor-out",
             r"The factor $c_s/s$ comes out.",
             f"exp({EXPONENT}) == {DECAY}/x",
-            ref="B.9, (B.32)",
+            ref="Appendix B.9, equation B.32",
             expect="proved",
         ),
         Claim(
@@ -178,7 +178,8 @@ proof = Result(
         ),
         Claim(
             "signal-count",
-            r"Over the $k$ signals, those chances add up to $\alpha'$.",
+            r"Over the $k$ signals, the chances of $|Z_j| \ge -\Phi^{-1}(\alpha'/(2s))$ add up to "
+            r"$\alpha'$.",
             "k*2*(1 - Phi(-Phi_inv(alpha_prime/(2*s)))) == alpha_prime",
             over="k in integers [0, s]",
             at={"k": 50},

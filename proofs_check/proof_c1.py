@@ -1,4 +1,4 @@
-from proofs_check.proof_setting import BY_BETA, FIXED, GROWING, USUAL
+from proofs_check.proof_setting import BY_BETA, FIXED, GROWING, GROWING_TEXT, SPLIT, USUAL
 from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result, Slip
 
 SPARSE = "d in integers [2*s, inf)"
@@ -8,7 +8,7 @@ proof = Result(
     "Proof of Proposition 17",
     id="proof-c1",
     proves=["proposition-17"],
-    statement=r"Lengths are in units of $\sigma$.",
+    statement=r"Lengths are in units of $\sigma$. " + GROWING_TEXT,
     over=GROWING,
     let=BY_BETA | {"sigma": 1},
     at=USUAL,
@@ -27,7 +27,7 @@ proof = Result(
             r"margin exceeds the threshold once $d \ge 2(\alpha-\alpha')/(1-\delta)$.",
             "1 - Phi(u_bar_low) <= 2*beta/d",
             over="d in integers [5, inf)",
-            ref="C.1, case 1",
+            ref="Appendix C.1, case 1",
             expect="proved",
         ),
         Claim(
@@ -40,9 +40,9 @@ proof = Result(
                 "snr < risk_rate_low",
                 "Phi(u_bar_low - snr) > Phi(u_bar_low - risk_rate_low)",
                 over="s in integers [100, inf)",
-                let=FIXED | {"d": "s^9", "snr": "kappa_star2"},
+                let=SPLIT | {"delta": "0.7", "d": "s^9", "snr": "kappa_star2"},
             ),
-            ref="C.1, case 1",
+            ref="Appendix C.1, case 1",
             expect="refuted",
             survives=r"Proposition 17 stands: the proof needs $\ge$, and that is what holds.",
             repair=Repair(
@@ -62,7 +62,7 @@ proof = Result(
                 let=FIXED,
                 paths=[{"d": "n"}],
             ),
-            ref="C.1, case 1",
+            ref="Appendix C.1, case 1",
             expect="supported",
         ),
         Claim(
@@ -70,7 +70,7 @@ proof = Result(
             r"That bound tends to 1: for $\epsilon \le 1/4$ it is at least $1 - d^{-1/16}$.",
             "Phi((1/2 - epsilon)*sqrt(2*log(d))) >= 1 - d^(-1/16)",
             over=["d in integers [1, inf)", "epsilon in (0, 1/4]"],
-            ref="C.1, case 1",
+            ref="Appendix C.1, case 1",
             expect="proved",
         ),
         Claim(
@@ -81,9 +81,9 @@ proof = Result(
                 r"exceeds the margin, for every $s$. At the sizes of Section 6 the chance is "
                 "{{Phi(t_bar_high - snr)}}, against the printed {{Phi(u_bar_high - snr)}}.",
                 "Phi(t_bar_high - snr) > Phi(u_bar_high - snr)",
-                let=FIXED | {"d": "10*s", "snr": "kappa_bar"},
+                let=SPLIT | {"d": "10*s", "snr": "kappa_bar"},
             ),
-            ref="C.1, case 2",
+            ref="Appendix C.1, case 2",
             expect="refuted",
             survives="Proposition 17 stands, as the next bound holds for the threshold too.",
             repair=Repair(
@@ -96,15 +96,17 @@ proof = Result(
         ),
         Claim(
             "high-bound",
-            r"In case 2 the printed chance has the printed bound, as has that for any margin $u$ "
-            "up to the threshold.",
+            r"In case 2, "
+            r"$\Phi(\bar{u}_{\alpha'} - a/\sigma) \le "
+            r"\Phi(-\sqrt{2\log(s/(C_{s,\alpha'}\alpha'))})$, as the margin is at most the "
+            "threshold.",
             Inequality("u_bar_high <= t_bar_high", over=SPARSE),
             Inequality(
                 "Phi(u - snr) <= Phi(-z_signal)",
                 over="u in (-inf, t_bar_high]",
                 given="snr >= kappa_bar",
             ),
-            ref="C.1, case 2",
+            ref="Appendix C.1, case 2",
             expect="proved",
         ),
         Claim(
@@ -112,14 +114,14 @@ proof = Result(
             r"That is at most $cC_{s,\alpha'}/s$; $c = \alpha'/2$ will do.",
             "Phi(-z_signal) <= alpha_prime/2 * C/s",
             over="alpha_prime in (0, 1)",
-            ref="C.1, case 2",
+            ref="Appendix C.1, case 2",
             expect="proved",
         ),
         Claim(
             "high-limit",
             r"$C_{s,\alpha'}/s$ tends to 0.",
             Limit("C/s == 0", let=FIXED, paths=[{"s": "n"}]),
-            ref="C.1, case 2",
+            ref="Appendix C.1, case 2",
             expect="supported",
         ),
     ],

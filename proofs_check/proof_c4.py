@@ -47,7 +47,7 @@ proof = Result(
             r"The total variation distance is at most "
             r"$\frac{1}{2}[\mathbb{E}(L_\pi^2) - 1]^{1/2}$.",
             Trial(chi_square_bound, over="n in integers [2, 20]", cases=40),
-            ref="C.4, (C4)",
+            ref="Appendix C.4, equation C4",
             expect="supported",
         ),
         Claim(
@@ -58,7 +58,7 @@ proof = Result(
             over=["v in [0, inf)", "p in [1 - alpha - v, 1]", "q in [1 - alpha, 1]", "n in [0, 1]"],
             let={"r": "p + q - (1 - n)"},
             note="Here $n$ is the chance that it covers neither.",
-            ref="C.4, (C6)",
+            ref="Appendix C.4, equation C6",
             expect="proved",
         ),
         Claim(

@@ -1,6 +1,6 @@
 """Notation that the proofs share, beyond the paper's closed forms."""
 
-from proofs_check.setting import LEVELS, POLYNOMIAL, SIZES, VERY_SPARSE
+from proofs_check.setting import LEVELS, LEVELS_AND_CONSTANT, POLYNOMIAL, SIZES, VERY_SPARSE
 from verisci import Formula
 from verisci.audit import Inequality
 
@@ -50,10 +50,15 @@ GROWING = (
     "snr in (0, inf)",
     "C_prime in [0, inf)",
 )
+GROWING_TEXT = (
+    r"As $d$ and $s$ grow, the steps are checked for $s \ge 5$, $d-s \ge 2$ and $C' \ge 0$, with "
+    r"$\beta = \alpha-\alpha'$."
+)
 ADAPTIVE = (GROWING[0], "d in integers [2*s, inf)", *GROWING[2:])
 
-# The levels of Section 6, and a C′ that is large enough at them for every step that asks for one.
-FIXED = LEVELS | {"beta": "0.025", "C_prime": "10"}
+# The levels of Section 6: α and α′ alone, and all of them with a C′ that is large enough.
+SPLIT = {"alpha_prime": LEVELS["alpha_prime"], "beta": "0.025"}
+FIXED = LEVELS_AND_CONSTANT | SPLIT
 USUAL = SIZES | FIXED
 
 # As L runs over (0, ∞), A takes every value below d/2, and L is log(d/A − 1).
