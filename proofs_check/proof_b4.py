@@ -191,6 +191,7 @@ proof = Result(
             r"If $d < 2s$, the limit of $d(1-\Phi(\bar{u}_{\alpha'}))$ is at most "
             r"$\alpha-\alpha'$.",
             Limit("d*(1 - Phi(u_bar_high))/beta <= 1", let=FIXED, paths=CROWDED),
+            at={"d": 199},
             ref="Appendix B.4, case 2",
             expect="supported",
         ),

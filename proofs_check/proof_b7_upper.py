@@ -150,7 +150,8 @@ proof = Result(
         ),
         Claim(
             "high-limit-d",
-            r"The ratio of (B.21) to $\sqrt{2\log d}$ is at most $1 + O(1/\sqrt{\log s})$.",
+            r"The ratio of (B.21) to $\sqrt{2\log d}$ is at most $1 + 2/\sqrt{\log s}$ in the end, "
+            r"and so $1 + O(1/\sqrt{\log s})$.",
             Limit(
                 "sqrt(log(s)) * ((1 + u_bar_high + (1 + t_bar_high/z_signal)/sqrt(2*pi))"
                 "/sqrt(2*log(d)) - 1) <= 2",
@@ -242,7 +243,8 @@ proof = Result(
         ),
         Claim(
             "high-limit-s",
-            r"The ratio of (B.21) to $\sqrt{2\log s}$ is at most $1 + O(1/\sqrt{\log s})$.",
+            r"The ratio of (B.21) to $\sqrt{2\log s}$ is at most $1 + 2/\sqrt{\log s}$ in the end, "
+            r"and so $1 + O(1/\sqrt{\log s})$.",
             Limit(
                 "sqrt(log(s)) * ((1 + u_bar_high + 2/sqrt(2*pi))/sqrt(2*log(s)) - 1) <= 2",
                 let=FIXED,

@@ -1,3 +1,5 @@
+import numpy as np
+
 from proofs_check.proof_routes import normal_mean
 from proofs_check.proof_setting import (
     ADAPTIVE,
@@ -8,7 +10,17 @@ from proofs_check.proof_setting import (
     NOTATION,
     USUAL,
 )
-from verisci.audit import Agrees, Claim, Counterexample, Inequality, Limit, Repair, Result, Slip
+from verisci.audit import (
+    Agrees,
+    Claim,
+    Counterexample,
+    Inequality,
+    Limit,
+    Repair,
+    Result,
+    Slip,
+    Trial,
+)
 
 FIRST_INDEX = "floor(log(4*s)/log(2)) + 1"
 LAST_INDEX = "floor(log(d)/log(2))"
@@ -17,6 +29,13 @@ LAST_INDEX = "floor(log(d)/log(2))"
 def mean_undershoot(theta: float, sigma: float) -> float:
     """Quadrature of (θ − X)₊, the most that any event can collect."""
     return normal_mean(lambda x: max(theta - x, 0), theta, sigma=sigma)
+
+
+def cauchy_schwarz(rng: np.random.Generator, n: float) -> None:
+    """Draw a law on n points, a variable and an event."""
+    p, x = rng.dirichlet(np.ones(int(n))), rng.normal(3, 1, int(n))
+    event = rng.uniform(size=int(n)) < rng.uniform()
+    assert p @ (x * event) <= np.sqrt((p @ x**2) * (p @ event)) + 1e-12
 
 
 proof = Result(
@@ -126,6 +145,13 @@ proof = Result(
                 given="2^(t_0 - 1) <= 4*s",
                 expect="proved",
             ),
+        ),
+        Claim(
+            "cauchy-schwarz",
+            r"On the event $\hat{s} = 2^t$, the mean of $\theta_j - L_j$ is at most its root mean "
+            "square times the root of the event's chance.",
+            Trial(cauchy_schwarz, over="n in integers [1, 30]"),
+            expect="supported",
         ),
         Claim(
             "excess",

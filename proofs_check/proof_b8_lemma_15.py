@@ -1,5 +1,5 @@
 from proofs_check.proof_routes import lower_limit, normal_mean
-from proofs_check.proof_setting import ADAPTIVE, BY_BETA, FIXED, GROWING_TEXT, USUAL
+from proofs_check.proof_setting import ADAPTIVE, ADAPTIVE_PATHS, BY_BETA, FIXED, GROWING_TEXT, USUAL
 from verisci.audit import (
     Agrees,
     Claim,
@@ -100,6 +100,18 @@ proof = Result(
             "exp(-y^2/2)/y <= exp(-x^2/2)/z",
             over=["z in [1, inf)", "y in [z, inf)", "x in [0, y]"],
             expect="proved",
+        ),
+        Claim(
+            "display",
+            r"The resulting bound on $\theta^2\,\mathbb{P}(X_j \le w)$ holds for large sizes "
+            "whether or not its first exponent is squared: at the least signal its second part "
+            "alone is enough.",
+            Limit(
+                "theta^2*Phi(t_adaptive - theta)/(2*phi(xi_bar)*tail_square(t=d)/sqrt(S)) <= 1",
+                let=FIXED | {"theta": "kappa_adaptive"},
+                paths=ADAPTIVE_PATHS,
+            ),
+            expect="supported",
         ),
         Claim(
             "first-part",

@@ -53,7 +53,7 @@ proof = Result(
             Limit(
                 "log((1 - Phi(sqrt(2)*t_adaptive))/2)/log(oversize_bound(C_2=10)) == 0",
                 let=LEVELS,
-                paths=[{"s": "ceil(log(n))", "d": "10*s"}],
+                paths=[{"s": "10*ceil(log(n))", "d": "10*s"}],
             ),
             note=r"Once the shared factor passes $\sqrt{2}\eta$, each null is selected with "
             r"chance at least $1/2$.",

@@ -1,6 +1,6 @@
 from proofs_check.proof_routes import normal_mean
 from proofs_check.proof_setting import NOTATION
-from proofs_check.setting import EXAMPLE, LEVELS, RANGES
+from proofs_check.setting import LEVELS, RANGES
 from verisci.audit import Agrees, Claim, Inequality, Limit, Result
 
 # C_d/s grows slowly on one path and quickly on the other.
@@ -22,7 +22,6 @@ proof = Result(
     proves=["proposition-19"],
     statement=r"Lengths are in units of $\sigma$; $B$ is the threshold and $u$ the margin.",
     over=[*RANGES, "theta in [0, inf)", "u in [0, inf)"],
-    at=EXAMPLE,
     formulas=NOTATION,
     claims=[
         Claim(
