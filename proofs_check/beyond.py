@@ -33,8 +33,8 @@ sharp = Result(
         ),
         Claim(
             "shorter",
-            r"It is never longer than $\widehat{M}_{\alpha'}$, at the default $\alpha' = \alpha/2$, and "
-            r"at most 0.1% longer at any other.",
+            r"It is never longer than $\widehat{M}_{\alpha'}$ at the default $\alpha' = \alpha/2$, "
+            "and at most 0.1% longer at any other.",
             Search("sharp_risk <= (1 + 1e-9)*risk", let={"alpha_prime": "alpha/2"}, cases=CASES),
             Search("sharp_risk <= 1.001*risk", cases=CASES),
             given="snr >= kappa_star",
@@ -79,8 +79,8 @@ sharp_ts = Result(
         ),
         Claim(
             "shorter",
-            r"It is never longer than $\widehat{M}^{TS}_{\alpha'}$, at the default $\alpha' = \alpha/2$, "
-            "and at most 0.1% longer at any other.",
+            r"It is never longer than $\widehat{M}^{TS}_{\alpha'}$ at the default "
+            r"$\alpha' = \alpha/2$, and at most 0.1% longer at any other.",
             Search(
                 "sharp_ts_risk <= (1 + 1e-9)*risk_ts", let={"alpha_prime": "alpha/2"}, cases=CASES
             ),
@@ -125,8 +125,8 @@ constant = Result(
                     "rho": "sigma*(kappa_middle(d=s, A=B) - sqrt(log(log(s))))",
                 },
             ),
-            headline=r"The paper proves more than it claims: at high SNR, Theorem 6 makes $\bar{M}$ "
-            "optimal with constant 1, not only up to a factor of 2.",
+            headline=r"One result seems stronger than claimed: at high SNR, Theorem 6 "
+            r"makes $\bar{M}$ optimal with constant 1, not only up to a factor of 2.",
             expect="supported",
         ),
     ],

@@ -86,7 +86,7 @@ def _supremum(floor: Formula, *, digits: int, engine: str, **at: Fraction) -> An
     found = []
     # A count above half of the coordinates has g < 1/2, and is never the best.
     for size, least in ((d, snr), (s, Fraction(1, 100))):
-        counts = np.arange(1, min(s, size // 2) + 1)[:, None]
+        counts = np.arange(1, min(int(s), size // 2) + 1)[:, None]
         grid = floor(d=int(size), A=counts, rho=float(least) + steps / 100, alpha=float(alpha))
         row, column = map(int, np.unravel_index(grid.argmax(), grid.shape))
         best = {"d": size, "A": row + 1, "rho": least + Fraction(column, 100), "alpha": alpha}

@@ -24,4 +24,5 @@ def _rounded(svg: str) -> str:
             lambda number: f"{float(number[0]):.2f}", " ".join(attribute[0].split())
         )
 
-    return _COORDINATES.sub(lambda attribute: f" {shorten(attribute)}", svg)
+    shorter = _COORDINATES.sub(lambda attribute: f" {shorten(attribute)}", svg)
+    return re.sub(r"\n +", "\n", shorter)

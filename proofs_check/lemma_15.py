@@ -34,8 +34,12 @@ lemma = Result(
             "$C = 8$ will do from sizes of 8.",
             Search(
                 "squared_distance <= 8*log(s_hat)",
-                over=["s in integers [8, inf)", "d in integers [2*s, inf)"]
-                + ["s_hat in integers [8, inf)", "theta in [kappa_adaptive, inf)"],
+                over=[
+                    "s in integers [8, inf)",
+                    "d in integers [2*s, inf)",
+                    "s_hat in integers [8, inf)",
+                    "theta in [kappa_adaptive, inf)",
+                ],
                 let=ADAPTIVE,
             ),
             Limit(

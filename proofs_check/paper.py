@@ -12,7 +12,39 @@ from proofs_check.setting import EXAMPLE
 from verisci import operating_catalogue
 from verisci.audit import Paper, Result
 
-STATEMENTS = ["section_1", "theorem_1", "corollary_2", "theorem_3", "remark_1", "theorem_4", "section_2", "corollary_5", "remark_2", "theorem_6", "corollary_7", "corollary_8", "remark_3", "remark_4", "section_4", "theorem_9", "section_6", "section_6_sizes", "theorem_10", "theorem_11", "theorem_12", "appendix_a", "corollary_13", "lemma_14", "lemma_15", "lemma_16", "proposition_17", "theorem_18", "proposition_19", "theorem_20", "lemma_21"]
+STATEMENTS = [
+    "section_1",
+    "theorem_1",
+    "corollary_2",
+    "theorem_3",
+    "remark_1",
+    "theorem_4",
+    "section_2",
+    "corollary_5",
+    "remark_2",
+    "theorem_6",
+    "corollary_7",
+    "corollary_8",
+    "remark_3",
+    "remark_4",
+    "section_4",
+    "theorem_9",
+    "section_6",
+    "section_6_sizes",
+    "theorem_10",
+    "theorem_11",
+    "theorem_12",
+    "appendix_a",
+    "corollary_13",
+    "lemma_14",
+    "lemma_15",
+    "lemma_16",
+    "proposition_17",
+    "theorem_18",
+    "proposition_19",
+    "theorem_20",
+    "lemma_21",
+]
 
 
 def _numerically(name: str) -> list[str]:
@@ -35,7 +67,8 @@ paper = Paper(
     _results([*STATEMENTS, *PROOFS, "beyond"]),
     citation="Yang Ning and Guang Cheng, Information and Inference, 2023.",
     preface="We checked a transcription of the paper, not the printed article, so a fault may be "
-    "the transcription's. “The paper's sizes” are those of its Section 6: "
+    r"the transcription's. $\widehat{M}$ is its finite-sample set (2.8) and $\bar{M}$ its "
+    "asymptotic one (2.14). “The paper's sizes” are those of its Section 6: "
     + ", ".join(f"${name} = {EXAMPLE[key]}$" for name, key in _SHOWN.items())
     + ".",
     formulas=ChainMap(EXACT, operating_catalogue),  # type: ignore[arg-type]

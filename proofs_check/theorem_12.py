@@ -36,8 +36,12 @@ theorem = Result(
                 best_test,
                 tolerance=1e-5,
                 cases=6,
-                over=["d in integers [2, 1000]", "A in integers [1, d/2]"]
-                + ["sigma in [0.5, 2]", "rho in [sigma/2, 5*sigma]"],
+                over=[
+                    "d in integers [2, 1000]",
+                    "A in integers [1, d/2]",
+                    "sigma in [0.5, 2]",
+                    "rho in [sigma/2, 5*sigma]",
+                ],
             ),
             ref="(A.7)",
             expect="supported",
@@ -56,7 +60,7 @@ theorem = Result(
                 "coverage {{1 - alpha}}, and the lengths of valid sets.",
                 {
                     "Least allowed": "best_length_floor",
-                    "Best threshold rule": "sharp_ts_risk",
+                    "sharp-ts (ours)": "sharp_ts_risk",
                     r"$\widehat{M}^{TS}$": "risk_ts(margin=u_hat_ts)",
                 },
                 rows=[{"snr": snr} for snr in (5, 7, 10)],

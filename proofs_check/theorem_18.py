@@ -26,6 +26,8 @@ theorem = Result(
                 cases=150,
             ),
             checks=Trial(trials.correlated, cases=6, over=[*SMALL, "snr in (kappa_star, 12]"]),
+            note=r"Unequal variances lose no generality only if the SNR is $a$ over the largest "
+            "standard deviation.",
             expect="supported",
         ),
     ],

@@ -66,16 +66,23 @@ def part(id: str, ref: str, snr: str, case: str, bound: str, words: str, **more:
             "mean.",
             Search(
                 f"{bound} <= sigma*(1 - p)*(margin*Phi(margin) + phi(margin))",
-                over=["s in integers [1, 50]", "d in integers [1e4*s, 1e12]", "delta in [0.1, 0.7]"]
-                + ["alpha in [0.05, 0.5)", "snr in [2, 6]", "threshold in [t_fpr, 3]"]
-                + ["p in [0, alpha/2]", "margin in [0, 10]"],
+                over=[
+                    "s in integers [1, 50]",
+                    "d in integers [1e4*s, 1e12]",
+                    "delta in [0.1, 0.7]",
+                    "alpha in [0.05, 0.5)",
+                    "snr in [2, 6]",
+                    "threshold in [t_fpr, 3]",
+                    "p in [0, alpha/2]",
+                    "margin in [0, 10]",
+                ],
                 given=[case, "1 - worst_coverage + p <= alpha"],
                 let={"alpha_prime": "alpha/2", "sigma": 1},
                 cases=30,
             ),
             checks=Table(
-                "The slack: the bound, and the margin of the best valid threshold rule.",
-                {"Bound": bound, "Best threshold rule": "sharp_risk"},
+                "The slack: the bound, and the risk of the best valid threshold rule.",
+                {"Bound": bound, "sharp (ours)": "sharp_risk"},
                 rows=[{name: at_witness[name] for name in ("d", "s", "snr")}],
                 digits=3,
             ),

@@ -26,8 +26,11 @@ theorem = Result(
                 Trial(trials.independent("hat"), over=[*SMALL, "snr in (kappa_star, 12]"]),
                 Plot(
                     "At the paper's sizes the guarantee is nearly exact.",
-                    {"hat": "1 - worst_coverage"},
-                    "snr in [3.8, 10.2]",
+                    {
+                        r"$\widehat{M}$": "1 - worst_coverage",
+                        r"$\bar{M}$": "1 - worst_coverage(threshold=t_bar, margin=u_bar)",
+                    },
+                    "snr in [4.1, 10.5]",
                     y_label="worst non-coverage",
                     level="alpha",
                 ),

@@ -33,8 +33,12 @@ theorem = Result(
                 best_test,
                 tolerance=1e-5,
                 cases=6,
-                over=["d in integers [2, 1000]", "A in integers [1, d - 1]"]
-                + ["sigma in [0.5, 2]", "rho in [sigma/2, 5*sigma]"],
+                over=[
+                    "d in integers [2, 1000]",
+                    "A in integers [1, d - 1]",
+                    "sigma in [0.5, 2]",
+                    "rho in [sigma/2, 5*sigma]",
+                ],
             ),
             ref="(3.2)",
             expect="supported",
@@ -52,7 +56,7 @@ theorem = Result(
                 "coverage {{1 - alpha}}, and the risks of valid sets.",
                 {
                     "Least allowed": "best_risk_floor",
-                    "Best threshold rule": "sharp_risk",
+                    "sharp (ours)": "sharp_risk",
                     r"$\widehat{M}$": "risk",
                 },
                 rows=[{"snr": snr} for snr in ("4.1", 6, 10)],

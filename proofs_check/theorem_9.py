@@ -1,4 +1,4 @@
-from proofs_check.setting import EXAMPLE, LEVELS_AND_CONSTANT, PATHS, RANGES, VERY_SPARSE
+from proofs_check.setting import EXAMPLE, LEVELS_AND_CONSTANT, PATHS, RANGES
 from verisci.audit import Claim, Limit, Result, Threshold
 
 theorem = Result(
@@ -13,7 +13,10 @@ theorem = Result(
         Claim(
             "coverage",
             r"$\hat{M}^{ad}_{\alpha'}$ fails to cover with probability at most $\alpha$.",
-            Limit("adaptive_worst_noncoverage <= alpha", paths=[PATHS[0], VERY_SPARSE]),
+            Limit(
+                "adaptive_worst_noncoverage <= alpha",
+                paths=[PATHS[0], {"s": "ceil(n^(1/40))", "d": "n"}],
+            ),
             checks=Threshold(
                 "adaptive_worst_noncoverage <= alpha",
                 "C_prime in [0, 24]",

@@ -124,7 +124,7 @@ def test_a_limit_is_never_proved_or_refuted(examine, claim, verdict):
 
 def test_a_limit_says_from_where_it_holds_and_how_far_off_it_is(examine):
     (found,) = examine(Limit("50/log(x) <= 1", paths={"x": "n"}), at={"x": 100}).findings
-    assert found.exhibit.rows[0][-1] == "holds from n = 5.2e21"
+    assert found.exhibit.rows[0][1] == "holds from n = 5.2e21"
     assert "At x = 100 the value is 10.86" in found.summary
 
 

@@ -41,7 +41,7 @@ class _Assertion:
         self,
         statement: str,
         *evidence: Evidence | str,
-        checks: Iterable[Evidence | str] = (),
+        checks: Evidence | str | Iterable[Evidence | str] = (),
         expect: str | None = None,
         note: str = "",
         headline: str = "",
@@ -84,7 +84,7 @@ class Claim(_Assertion):
         ref: str = "",
         survives: str = "",
         repair: Repair | None = None,
-        checks: Iterable[Evidence | str] = (),
+        checks: Evidence | str | Iterable[Evidence | str] = (),
         expect: str | None = None,
         note: str = "",
         headline: str = "",
@@ -160,7 +160,9 @@ class Paper:
 
 
 def _several(what: str, given: Any, kind: type[T] | tuple[type, ...]) -> tuple[T, ...]:
-    items = [given] if isinstance(given, kind) or not isinstance(given, Iterable) else list(given)
+    items: list[Any] = (
+        [given] if isinstance(given, kind) or not isinstance(given, Iterable) else list(given)
+    )
     for item in items:
         if not isinstance(item, kind):
             raise InputError(f"{what} cannot hold {excerpt(repr(item))}")

@@ -38,7 +38,7 @@ def _ranked(rank: int, digits: int) -> Fraction:
         return -_ranked(-rank, digits) if rank else Fraction(0)
     least = 10 ** (digits - 1)
     decade, place = divmod(rank - 1, 9 * least)
-    return Fraction(least + place, least) * Fraction(10) ** (decade + _SMALLEST_DECADE)
+    return Fraction((least + place) * 10**decade, least * 10**-_SMALLEST_DECADE)
 
 
 def _rank(value: Fraction, digits: int) -> int:

@@ -6,8 +6,9 @@ from verisci.audit.computed import is_closed_form
 from verisci.audit.findings import Chart
 from verisci.audit.scope import Problem, Scope
 from verisci.audit.values import NO_ANSWER, relative_margin, rounded_at_a_glance, rounded_if_any
+from verisci.symbolic.functions import FUNCTIONS
 from verisci.symbolic.ranges import Range
-from verisci.symbolic.tree import Expr, number, variable
+from verisci.symbolic.tree import Expr, number, variable, walk
 
 _POINTS = 40
 _STEPS = tuple(map(Fraction, ("1", "1.3", "1.8", "2.4", "3.2", "4.2", "5.6", "7.5")))
@@ -26,7 +27,7 @@ def abscissas(span: Range, points: int = _POINTS) -> tuple[list[Fraction], str]:
         return [], "linear"
     low, high = (Fraction(end.text) if end else None for end in ends)
     if low is not None and low >= 0 and (high is None or (low and high > 1000 * low)):
-        start = max(low, 1) if span.integer else low or Fraction(1, 100)
+        start = max(low, Fraction(1)) if span.integer else low or Fraction(1, 100)
         found = [start * step * 10**decade for decade in range(5) for step in _STEPS]
         scale = "log"
     else:
@@ -40,6 +41,8 @@ def abscissas(span: Range, points: int = _POINTS) -> tuple[list[Fraction], str]:
 def margin_chart(problem: Problem, scope: Scope) -> Chart | None:
     margin = relative_margin(problem.tree)
     if len(problem.ranges) != 1 or margin is None or not is_closed_form(margin):
+        return None
+    if not any(part.op in FUNCTIONS or part.op == "pow" for part in walk(problem.tree)):
         return None
     name = problem.ranges[0].name
     positions, scale = abscissas(problem.ranges[0])
@@ -55,9 +58,9 @@ def margin_chart(problem: Problem, scope: Scope) -> Chart | None:
         return None
     spans_decades = min(heights) >= 0 and 100 * min(filter(None, heights)) < max(heights)
     return Chart(
-        "Relative margin: the gap between the sides, over the sum of their sizes.",
+        "",
         f"${scope.latex(variable(name))}$",
-        "margin",
+        "relative margin",
         {"margin": curve},
         scale,
         "log" if spans_decades else "linear",

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from operator import call
 from typing import Any
 
-from verisci.audit.claims import Claim, Paper, Repair, Result
+from verisci.audit.claims import Claim, Paper, Repair, Result, Slip
 from verisci.audit.computed import is_closed_form
 from verisci.audit.evidence.base import Evidence
 from verisci.audit.hypotheses import Hypotheses
@@ -24,7 +24,7 @@ from verisci.errors import InputError, UndecidedError, excerpt, suggestion
 from verisci.numeric.catalogue import Catalogue
 from verisci.parallel import parallel_map
 from verisci.progress import track
-from verisci.symbolic.definition import Definition
+from verisci.symbolic.definition import Definition, Parameter
 
 BACKSTOP_SECONDS = 300.0
 
@@ -81,7 +81,7 @@ class Task:
         return ChainMap(*self.catalogues, self.portable)  # type: ignore[arg-type]
 
     def scope(self) -> Scope:
-        parameters = {}
+        parameters: dict[str, Parameter] = {}
         for catalogue in reversed(self.catalogues):
             parameters |= {p.name: p for formula in catalogue.values() for p in formula.parameters}
         return Scope(self.layers, self.formulas, parameters, self.portable)
@@ -147,7 +147,8 @@ def run(
         finished = list(track(done, "Auditing", len(jobs)))
     figures = tuple(finished.pop(0)) if drawing else ()
     outcomes = {outcome.id: outcome for outcome in finished}
-    sections, slips = [], []
+    sections: list[Section] = []
+    slips: list[Slip] = []
     for result, tasks in planned:
         claims = tuple(outcomes[task.id] for task in tasks if task.id in outcomes)
         about = (result.id, result.ref, result.title, result.statement, result.proves, result.ours)

@@ -91,8 +91,8 @@ def search(problem: Problem, parameters: Mapping[str, Parameter], cases: int) ->
         _try(problem, point, tally)
         if tally.failure:
             return tally
-    for point in _ends(problem, tally.first, reach) if tally.first else ():
-        _try(problem, point, tally)
+    for extreme in _ends(problem, tally.first, reach) if tally.first else ():
+        _try(problem, extreme, tally)
         if tally.failure:
             return tally
     if tally.met:
@@ -144,7 +144,7 @@ def _try(problem: Problem, point: Values | None, tally: Tally) -> Rounded | None
     tally.settled += 1
     tally.ties += None in truths
     gap = None if None in truths else relative_margin(problem.tree)
-    margin = gap and rounded_at_a_glance(gap, point, 3)
+    margin = rounded_at_a_glance(gap, point, 3) if gap else None
     if margin and (tally.margin is None or _size(margin) < _size(tally.margin)):
         tally.tightest, tally.margin = point, margin
     return margin

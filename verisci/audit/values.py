@@ -48,6 +48,9 @@ def rounded_at_a_glance(tree: Expr, point: Values, digits: int) -> Rounded | Non
 
 def figure(value: Rounded) -> str:
     """Plain digits for whole numbers of everyday size, and no trailing zeros."""
+    if abs(value.scale) > 2 * 10**6:
+        size = "below 1e-1000000" if value.scale < 0 else "above 1e1000000"
+        return size if value.whole > 0 else f"negative, and in size {size}"
     if 0 < value.scale <= 3:
         return str(value.whole * 10**value.scale)
     return value.short.replace("e+", "e")

@@ -180,8 +180,11 @@ def _command(problem: Problem, scope: Scope, failure: Failure) -> str:
         name = part.value.name if part.op == "call" else None
         return name is not None and scope.portable.get(name) is not scope.formulas[name]
 
+    def written_out(part: Expr, args: list[Expr]) -> Expr:
+        return args[0] if is_own(part) else part.with_args(args)
+
     def portable(tree: Expr) -> str:
-        return to_text(fold(tree, lambda p, args: args[0] if is_own(p) else p.with_args(args)))
+        return to_text(fold(tree, written_out))
 
     whole = all_of([problem.tree, *problem.conditions])
     # Writing a formula out drops its domain.

@@ -20,13 +20,15 @@ from verisci.numeric.rounding import Rounded
 from verisci.symbolic.text import number_text
 from verisci.symbolic.tree import Expr, compare, node, number
 
+Path = Mapping[str, Any]
+
 # The last three rise by one factor, as the extrapolation needs.
 EXPONENTS = (1, 2, 3, 6, 10, 30, 100, 316, 1000)
 # For an error that changes sign late, as (c − log log n)/log n does.
 _FURTHER = (3162, 10_000, 31_623)
 # Enough to tell n from n + 1 at 1e1000.
 _BITS = 4096
-_TABULATED = (2, 6, 30, 100, 1000)
+_TABULATED = (2, 6, 100, 1000)
 _SCAN = [Fraction(10) ** exponent for exponent in EXPONENTS]
 _GROWING = Hypotheses(over=("n in integers [1, inf)",))
 _INFINITE = re.compile(r"(.*?)(==|<)\s*inf\s*", re.DOTALL)
@@ -41,7 +43,7 @@ class Limit(Evidence):
     """
 
     def __init__(
-        self, claim: str, *, paths: Iterable[Mapping[str, Any]], **hypotheses: Unpack[Assuming]
+        self, claim: str, *, paths: Path | Iterable[Path] = ({},), **hypotheses: Unpack[Assuming]
     ) -> None:
         super().__init__(**hypotheses)
         self.claim = text("a limit", claim)
@@ -61,12 +63,12 @@ class Limit(Evidence):
         summary += self._at_example(growing.letting(self.paths[0]))
         table = Exhibit(
             "",
-            ("Path", *(f"$n = 10^{{{k}}}$" for k in _TABULATED), "Reached"),
+            ("Path", "Reached", *(f"$n = 10^{{{k}}}$" for k in _TABULATED)),
             tuple(track.row() for track in tracks),
         )
         first = tracks[0]
         curves = {track.label: track.curve() for track in tracks}
-        level = first.target and as_float(first.target, _size(_SCAN[-1]))
+        level = as_float(first.target, _size(_SCAN[-1])) if first.target else None
         heights = [y for curve in curves.values() for _, y in curve if y is not None]
         wide = heights and not level and 0 < 1000 * min(heights) < max(heights)
         chart = Chart("", "$n$", "value", curves, "power", "log" if wide else "linear", level)
@@ -169,7 +171,7 @@ class _Track:
 
     def _reached(self) -> str:
         if self.target is None or not self.shown_by:
-            return "" if self.shown_by else "not shown"
+            return "by trend" if self.shown_by else "not shown"
         zero = self.target is number(0)
         gap, unit = node("abs", self.problem.tree), number(1) if zero else node("abs", self.target)
         goals = [(compare(self.sequence, self.relation, self.target), "holds")]
@@ -190,19 +192,13 @@ class _Track:
 
     def row(self) -> tuple[str, ...]:
         shown = [self.values[EXPONENTS.index(exponent)] for exponent in _TABULATED]
-        return self.label, *(_cell(value) for value in shown), self._reached()
+        return self.label, self._reached(), *(figure(value) if value else "–" for value in shown)
 
     def curve(self) -> list[tuple[float, float | None]]:
         return [
             (exponent, float(value.text) if value and abs(value.scale) < 290 else None)
             for exponent, value in zip(EXPONENTS, self.values, strict=True)
         ]
-
-
-def _cell(value: Rounded | None) -> str:
-    if value and abs(value.scale) > 10**9:
-        return "≈ 0" if value.scale < 0 else "vast"
-    return figure(value) if value else "–"
 
 
 def _vanishes(first: Any, second: Any, third: Any) -> bool:

@@ -20,7 +20,7 @@ from verisci.symbolic.text import number_text
 from verisci.symbolic.tokens import tokenize
 from verisci.symbolic.tree import number, variable
 
-_RESTARTS = 6
+_RESTARTS, _PLOTTED = 6, 500
 _FAR_EXPONENTS = (4, 5, 6, 8, 10, 14, 20, 30, 50, 100, 300, 1000)
 _OFFSETS = [Fraction(step) * Fraction(10) ** k for k in range(-1, 4) for step in (1, 2, 3, 5)]
 _OFFSETS = [Fraction(0), *_OFFSETS, *(Fraction(10) ** k for k in _FAR_EXPONENTS)]
@@ -83,7 +83,7 @@ class Threshold(Evidence):
             summary=summary + (" It fails just below." if start != scan[0] else ""),
             details={"threshold": first},
             figures={self.name: first},
-            chart=margin_chart(problem, scope),
+            chart=margin_chart(problem, scope) if start < _PLOTTED else None,
         )
 
     def _prove(self, scope: Scope, tail: Range) -> tuple[str, Values | None]:

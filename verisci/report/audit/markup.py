@@ -13,9 +13,36 @@ from verisci.audit.prose import MATHEMATICS
 
 # All that is kept of the converter's output, which can otherwise carry links and styles.
 _TAGS = frozenset(
-    ["mfrac", "mi", "mn", "mo", "mover", "mroot", "mrow", "mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"]
+    [
+        "mfrac",
+        "mi",
+        "mn",
+        "mo",
+        "mover",
+        "mroot",
+        "mrow",
+        "mspace",
+        "msqrt",
+        "mstyle",
+        "msub",
+        "msubsup",
+        "msup",
+        "mtable",
+        "mtd",
+        "mtext",
+        "mtr",
+        "munder",
+        "munderover",
+    ]
 )
 _ATTRIBUTES = ("accent", "form", "linethickness", "mathvariant", "stretchy", "width")
+# Where a browser would set the converter's symbol otherwise than TeX does.
+_ADJUSTED: dict[str, tuple[str, str, dict[str, str]]] = {
+    **{sign: ("mi", sign, {"mathvariant": "normal"}) for sign in "ΓΔΘΛΞΠΣΦΨΩ"},
+    **{sign: ("mi", sign, {}) for sign in "∞/"},
+    "~": ("mo", "∼", {}),
+    "*": ("mi", "∗", {}),
+}
 _RELATIONS, _SIGNS = frozenset("<>=≤≥≠"), frozenset("+−")
 _SMALL = frozenset({"mi", "mn", "mo", "mrow", "mspace", "msub", "msup", "mtext", "mover"})
 _LONG = 40
@@ -64,11 +91,20 @@ def _serialised(element: Element) -> str:
         for child in children:
             if child.get("stretchy"):
                 child.set("stretchy", "false")
-    kept = [key for key in _ATTRIBUTES if key in element.attrib]
-    attributes = "".join(f' {key}="{escape(element.attrib[key])}"' for key in kept)
     text = unescape(element.text or "")
-    if tag == "mi" and len(text) > 1 and text.isalpha():
-        tag, attributes = "mo", ' lspace="0.1em" rspace="0.1em"'
+    if tag == "msup" and unescape(children[1].text or "") == "′":
+        return f"<mrow>{_serialised(children[0])}<mi>′</mi></mrow>"
+    if tag == "mover" and unescape(children[1].text or "") in ("¯", "―"):
+        # A font's own bar is too faint to tell from a hat.
+        return f'<mrow class="over">{_serialised(children[0])}</mrow>'
+    kept = {key: element.attrib[key] for key in _ATTRIBUTES if key in element.attrib}
+    if tag in ("mi", "mo") and text in _ADJUSTED:
+        tag, text, kept = _ADJUSTED[text]
+    elif tag == "mi" and len(text) > 1 and text.isalpha():
+        tag, kept = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
+    elif tag == "mover":
+        kept = {"accent": "true"}
+    attributes = "".join(f' {key}="{escape(value)}"' for key, value in kept.items())
     return f"<{tag}{attributes}>{escape(text)}{''.join(map(_serialised, children))}</{tag}>"
 
 
