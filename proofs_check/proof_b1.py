@@ -80,8 +80,8 @@ proof = Result(
         ),
         Claim(
             "likelihood-ratio",
-            r"The ratio $\phi(x-a)/\phi(x)$ in $T_{opt}$ increases with $x$, and equals $c$ at "
-            r"$x = (\log c + a^2/2)/a$.",
+            r"The ratio $\varphi(x-a)/\varphi(x)$ in $T_{opt}$ increases with $x$, and equals $c$ "
+            r"at $x = (\log c + a^2/2)/a$.",
             "phi(x - a)/phi(x) == c_test * exp(a*(x - (log(c_test) + a^2/2)/a))",
             let={"a": "sigma*snr"},
             expect="proved",
@@ -96,7 +96,7 @@ proof = Result(
             survives=r"Theorem 1 stands. The printed test is right for $\sigma = 1$, and the "
             r"value $\Delta$ that the proof goes on with is right for every $\sigma$.",
             repair=Repair(
-                r"With the ratio $\phi((x-a)/\sigma)/\phi(x/\sigma)$, the test selects from "
+                r"With the ratio $\varphi((x-a)/\sigma)/\varphi(x/\sigma)$, the test selects from "
                 r"$x = \sigma\Phi^{-1}(\delta)$, and so has size $1-\delta$.",
                 "phi((x - a)/sigma)/phi(x/sigma) == c_test * exp(snr*(x/sigma - t_fpr))",
                 "1 - Phi(t_fpr) == 1 - delta",

@@ -64,7 +64,7 @@ proof = Result(
         ),
         Claim(
             "tail",
-            r"Lemma 16 gives $1-\Phi(y) \le \phi(y)/y$, the form that the proof uses.",
+            r"Lemma 16 gives $1-\Phi(y) \le \varphi(y)/y$, the form that the proof uses.",
             "Phi(-y) <= tail_upper <= tail_simple",
             over="y in (0, inf)",
             ref="Appendix B.4, equation B.8",

@@ -98,7 +98,7 @@ proof = Result(
         Claim(
             "overshoot-integral",
             r"The mean overshoot of $X_j$ is "
-            r"$\sigma\phi(\rho/\sigma) - \rho(1-\Phi(\rho/\sigma))$, also in the second part, "
+            r"$\sigma\varphi(\rho/\sigma) - \rho(1-\Phi(\rho/\sigma))$, also in the second part, "
             "where all is shifted by $a$.",
             Agrees(OVERSHOOT, mean_overshoot, tolerance=1e-7, over=[*BOUNDED, "a in [0, 10]"]),
             expect="supported",

@@ -119,7 +119,8 @@ proof = Result(
         ),
         Claim(
             "ratio",
-            r"The ratio in (B.21) is at most $1 + w/z$, where $z = \bar{\kappa} - w$.",
+            r"The ratio in (B.21) is at most $1 + w/z$, for any $z$ up to $\theta - w$, such as "
+            r"$\bar{\kappa} - w$.",
             "(theta - u)/(theta - w) == 1 + (w - u)/(theta - w)",
             "1 + (w - u)/(theta - w) <= 1 + (w - u)/z <= 1 + w/z",
             over=["z in (0, inf)", "theta in [w + z, inf)"],
@@ -183,8 +184,8 @@ proof = Result(
                     effort=None,
                 )
             ],
-            note=r"At the levels of Section 6, $C' \ge$ {{-log(pi*beta^2) | 3}} serves for "
-            r"all sizes; its own $d$ and $s$ need $C' \ge$ {{start}}.",
+            note=r"At the levels of Section 6, $C' \ge$ {{ceil(-100*log(pi*beta^2))/100}} serves "
+            r"for all sizes; its own $d$ and $s$ need $C' \ge$ {{start}}.",
             expect="proved",
         ),
         Claim(
@@ -218,7 +219,7 @@ proof = Result(
         ),
         Claim(
             "sparse-bound",
-            "The bound is then at most 2.",
+            r"If $d-s > s$, the last term of (B.21) is then at most $2/\sqrt{2\pi}$.",
             Search("(1 + sqrt(N)/sqrt(S)) * sqrt(log(s)/log(d - s)) <= 2"),
             over="d in integers (2*s, inf)",
             expect="supported",
@@ -232,7 +233,7 @@ proof = Result(
         ),
         Claim(
             "crowded-limit",
-            "The bound then tends to 0.",
+            r"If $d-s \le s$, the last term of (B.21) then tends to 0.",
             Limit(
                 "(1 + sqrt(N)/sqrt(S)) * exp(-C_prime/2)*sqrt(log(s))/s == 0",
                 let=FIXED,

@@ -62,7 +62,7 @@ proof = Result(
         Claim(
             "miss",
             r"For $C'$ large enough, some signal is missed with chance at most $\alpha'$: the "
-            r"chance is at most $\phi(\sqrt{C'})$.",
+            r"chance is at most $\varphi(\sqrt{C'})$.",
             TAIL,
             "s*tail_simple(sqrt(S)) <= phi(sqrt(C_prime))",
             ref="Appendix B.8, equation B.23",

@@ -163,8 +163,9 @@ proof = Result(
         ),
         Claim(
             "far-tail",
-            r"For $\theta > 2u$, $(\theta^2 - u^2)(1-\Phi(\theta - u)) \le \theta\,\phi(\theta/2)$ "
-            "as the sizes grow.",
+            r"For $\theta > 2u$, "
+            r"$(\theta^2 - u^2)(1-\Phi(\theta - u)) \le \theta\,\varphi(\theta/2)$ as the sizes "
+            "grow.",
             Counterexample(
                 r"Lemma 16 gives the factor $\theta + u$, which is nearly $3\theta/2$. Just above "
                 r"$\theta = 2u$ the step fails for every $u \ge 3$, so at all large sizes; and (B) "
@@ -177,7 +178,7 @@ proof = Result(
             expect="refuted",
             survives="Lemma 15 stands, as the term is bounded all the same.",
             repair=Repair(
-                r"The term is at most $\frac{3}{2}\theta\,\phi(\theta/2)$.",
+                r"The term is at most $\frac{3}{2}\theta\,\varphi(\theta/2)$.",
                 f"{FAR_TAIL} <= 3/2*theta*phi(theta/2)",
                 over=["y in (0, inf)", "r in [0, 1)"],
                 let={"u": "r*y", "theta": "u + y"},

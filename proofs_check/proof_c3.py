@@ -36,7 +36,7 @@ proof = Result(
         ),
         Claim(
             "noise",
-            r"With $t = u \vee B$, $I_2$ is $-\phi(t - \theta)$, and so at most 1 in size.",
+            r"With $t = u \vee B$, $I_2$ is $-\varphi(t - \theta)$, and so at most 1 in size.",
             Agrees("-phi(t - theta)", selected_noise, over=["theta in [0, 5]", "t in [0.5, 5]"]),
             Inequality("phi(t - theta) <= 1", over="t in (-inf, inf)"),
             expect="supported",
