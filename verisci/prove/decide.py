@@ -22,6 +22,7 @@ PROVED = "The kernel replayed a proof for the whole range."
 _FALSEHOOD = "1 < 0"
 _GLANCE = 1500
 _MOST_HINTS = 6
+_MOST_INHABITANT_WORK = 2_000_000
 _GRACE = 0.05
 
 
@@ -30,16 +31,21 @@ class Turn(NamedTuple):
 
     steps: int
     work: float
-    proof_by: float
-    hunt_by: float
+    proof_by: float = 1
+    hunt_by: float = 1
 
 
-_TURNS = [
-    Turn(QUICK, 25_000, 0.25, 0.35),
-    Turn(STANDARD, 700_000, 0.55, 0.65),
-    Turn(THOROUGH, 4_000_000, 0.8, 1.0),
-]
-_EFFORTS = {"quick": _TURNS[:1], "standard": _TURNS[:2], "thorough": _TURNS}
+_EFFORTS = {
+    "quick": [Turn(QUICK, 25_000)],
+    "standard": [Turn(STANDARD, 250_000)],
+    "thorough": [Turn(STANDARD, 250_000), Turn(THOROUGH, 4_000_000)],
+}
+
+
+def _timed_turns(timeout: float) -> list[Turn]:
+    """Short turns come first, so that neither kind of easy claim waits on the other search."""
+    last = Turn(int(THOROUGH * max(1, timeout / 3)), math.inf, 0.8, 1)
+    return [Turn(QUICK, 25_000, 0.25, 0.35), Turn(STANDARD, 700_000, 0.55, 0.65), last]
 
 
 def decide(
@@ -53,10 +59,7 @@ def decide(
     if effort not in _EFFORTS:
         raise InputError(f"effort must be one of {', '.join(_EFFORTS)}")
     decision = _Decision(statement, timeout)
-    turns = _EFFORTS[effort]
-    if timeout is not None:
-        steps = int(THOROUGH * max(1, timeout / 3))
-        turns = [*_TURNS[:-1], _TURNS[-1]._replace(steps=steps, work=math.inf)]
+    turns = _EFFORTS[effort] if timeout is None else _timed_turns(timeout)
     return replace(decision.reach(turns), seconds=time.monotonic() - decision.start)
 
 
@@ -85,7 +88,7 @@ class _Decision:
             self._look_for_inhabitant(0, turn.proof_by)
             if not self.is_inhabited and self._is_empty(turn):
                 return Result(statement, "vacuous", "No point meets the ranges and conditions.")
-            self._look_for_inhabitant(min(turn.work, _TURNS[-1].work) / 2, turn.proof_by)
+            self._look_for_inhabitant(min(turn.work / 2, _MOST_INHABITANT_WORK), turn.proof_by)
             if self.certificate is None:
                 self.certificate, self.outcome = self._prove(statement, turn)
             if self.certificate is None:

@@ -24,6 +24,7 @@ _DECADES = (1, 2, 3, 4, 6, 9, 13, 20, 30, 50, 100, 300, 1000)
 _FAR_DECADES = (2000, 5000, 20_000, 100_000)
 _MOST_ANCHORS, _MOST_CONSTANTS = 8, 12
 _CLOSEST_TO_IRRATIONAL = _TEN**-60
+_DEEP = _TEN**33
 _LONGEST_DECIMAL = _TEN**24
 
 
@@ -108,6 +109,11 @@ class Axis:
         place = bisect_right(self.anchors, size, key=lambda anchor: anchor.size)
         neighbours = self.anchors[max(0, place - 1) : place + 1] or [Mark.of(fmpq(0))]
         return min(neighbours, key=lambda anchor: abs(anchor.size - size))
+
+    def limits(self) -> list[Mark]:
+        """A value deep in each limit that the variable can approach."""
+        small = [beside(a, side / _DEEP) for a in self.anchors for side in (1, -1)]
+        return self._allowed([*small * (not self.integer), Mark.of(_DEEP), Mark.of(-_DEEP)])
 
     def distance(self, size: fmpq) -> fmpq:
         return abs(size - self.nearest_anchor(size).size)

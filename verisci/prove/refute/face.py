@@ -11,7 +11,7 @@ from itertools import combinations
 from verisci.numeric.sampler import Sampler
 from verisci.numeric.sampler.solving import branch_points, solve
 from verisci.symbolic.ranges import Range
-from verisci.symbolic.tree import Expr, all_of, compare, conjuncts, node, substitute, variable, walk
+from verisci.symbolic.tree import Expr, all_of, compare, conjuncts, substitute, variable, walk
 
 _MOST_EQUATIONS = 24
 _MOST_SOLUTIONS = 4
@@ -92,20 +92,36 @@ class Face:
         return [self]
 
     def inner_faces(self) -> Iterator[Face]:
-        """The borders and diagonals that no single variable can follow."""
-        for limit in _comparisons(self.region):
-            for name, root in self._roots(limit) if len(limit.variables) > 1 else ():
+        """The borders and diagonals that no single variable can follow, and a hair beside them."""
+        limits = [limit for limit in _comparisons(self.region) if len(limit.variables) > 1]
+        for limit in limits:
+            for name, root in self._roots(limit):
                 if limit.value in ("<=", ">="):
                     yield self.pinned(name, root, limit)
-                else:
-                    nudge = node("abs", root) * _NUDGE
-                    yield from (self.pinned(name, value) for value in (root + nudge, root - nudge))
+                yield from self._beside(name, root)
         pairs = combinations([variable(r.name) for r in self.ranges], 2)
         diagonals = [compare(x, "==", y) for x, y in pairs][:_MOST_EQUATIONS]
         switches, edges = branch_points(self.claim)
-        for equation in dict.fromkeys([*_shortest([*edges, *switches]), *diagonals, *self.centres]):
-            for name, root in self._roots(equation) if len(equation.variables) > 1 else ():
-                yield self.pinned(name, root)
+        equations = dict.fromkeys([*_shortest([*edges, *switches]), *diagonals, *self.centres])
+        roots = dict.fromkeys(r for e in equations if len(e.variables) > 1 for r in self._roots(e))
+        yield from (self.pinned(name, root) for name, root in roots)
+        yield from (face for name, root in roots for face in self._beside(name, root))
+
+    def _beside(self, name: str, root: Expr) -> list[Face]:
+        return [self.pinned(name, root * (1 + side * _NUDGE)) for side in (1, -1)]
+
+    def foci(self) -> list[dict[str, Expr]]:
+        """Where the sums in some part vanish together, as in (x - 0.3)^2 + (y - 0.7)^2."""
+        inside: dict[Expr, dict[str, Expr] | None] = {}
+        for part in walk(self.claim):
+            parts = [inside[arg] for arg in part.args]
+            pairs = {pair for found in parts for pair in (found or {}).items()}
+            if part.op in ("add", "sub") and len(part.variables) == 1 and not pairs:
+                pairs = set(self._roots(compare(part, "==", 0))[:1])
+            agreed = None not in parts and len(dict(pairs)) == len(pairs)
+            inside[part] = dict(sorted(pairs, key=lambda pair: pair[0])) if agreed else None
+        points = {tuple(found.items()): found for found in inside.values() if found}
+        return sorted((p for p in points.values() if len(p) > 1), key=len)[::-1][:_MOST_EQUATIONS]
 
     def _roots(self, relation: Expr) -> list[tuple[str, Expr]]:
         """The values of the variable that is easiest to solve for, a real one if possible."""

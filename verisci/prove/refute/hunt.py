@@ -10,14 +10,20 @@ from typing import TypeAlias
 from verisci.errors import InputError, LimitError, UndecidedError
 from verisci.numeric.evaluate import holds
 from verisci.numeric.precision import working_precision
-from verisci.numeric.sampler.partial import Partial
-from verisci.numeric.sampler.scales import Mark
 from verisci.prove.refute.axis import Axis
 from verisci.prove.refute.face import Face
 from verisci.prove.refute.line import Line
 from verisci.prove.refute.newton import Descent
 from verisci.prove.refute.probe import Exhausted, Found, Meter, Probe, Spot
 from verisci.prove.refute.simplest import simplest
+from verisci.prove.refute.starts import (
+    inner_values,
+    limit_lines,
+    special_spots,
+    special_values,
+    spot_at,
+    tightest,
+)
 from verisci.prove.refute.witness import Witness, is_confirmed
 from verisci.symbolic.ranges import Range
 from verisci.symbolic.tree import Expr, all_of, compare, conjuncts
@@ -27,6 +33,8 @@ Task: TypeAlias = Callable[[], object]
 _BITS = 400
 _FINEST_LEVEL = 7
 _MOST_FACES = 24
+# Each reading beyond this size needs so many bits that lines from there are rarely worth it.
+_MODERATE_BITS = 400
 _DRAW_COST = 150
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
@@ -86,23 +94,21 @@ class Hunt:
         return [Probe(self.whole, face, guide, self.meter) for guide in guides]
 
     def _plan(self) -> Iterator[Task]:
-        """The claim's own gaps get half of the work; guides and inner faces share the rest."""
+        """The plainest points; then the claim's gaps, its guides and its inner faces in turn."""
         gaps = [p for face in self._faces for p in self._probes(face, conjuncts(face.claim))]
         for probe in gaps[:: len(conjuncts(self.whole.claim))]:
-            for spot in islice(_special_spots(probe.face, Axis.plain), 40):
+            for spot in islice(special_spots(probe.face, Axis.plain), 40):
                 yield partial(probe.read, spot)
-        yield from self._in_turn(
-            [self._in_turn([self._tasks(probe) for probe in gaps]), self._in_turn(self._asides())]
-        )
+        guides = (probe for face in self._faces for probe in self._probes(face, face.guides))
+        groups = gaps, guides, self._inner_probes()
+        yield from self._in_turn(self._in_turn(map(self._tasks, group)) for group in groups)
 
-    def _asides(self) -> Iterator[Iterator[Task]]:
+    def _inner_probes(self) -> Iterator[Probe]:
         faces = list(self._faces)
-        for face in faces:
-            if face not in self._faces:
-                yield from map(self._tasks, self._probes(face, conjuncts(face.claim)))
+        for position, face in enumerate(faces):
+            if position >= len(self._faces):
+                yield from self._probes(face, conjuncts(face.claim))
             faces += islice(face.inner_faces(), _MOST_FACES - len(faces))
-            if face in self._faces:
-                yield from map(self._tasks, self._probes(face, face.guides))
 
     def _in_turn(self, streams: Iterable[Iterator[Task]]) -> Iterator[Task]:
         """Always from the stream that has had the least work."""
@@ -131,28 +137,35 @@ class Hunt:
             yield partial(line.search, 2, far=True)
         else:
             yield partial(self._corners, probe)
-            starts = _special_spots(face, _inner_values)
+            starts = special_spots(face, inner_values)
+            limits = limit_lines(probe)
             for turn in count():
+                if turn:
+                    yield from (line.search for line in islice(limits, 2))
                 start = next(starts, None) if turn % 3 == 0 else None
                 yield partial(self._explore, probe, start, turn)
 
     def _corners(self, probe: Probe) -> None:
-        def values(axis: Axis) -> list[Mark]:
-            return [*axis.anchors, *axis.landmarks()]
-
-        for spot in islice(_special_spots(probe.face, values), 100):
-            probe.read(spot)
+        """Combinations of special values, and then the best of them for each variable in turn."""
+        face = probe.face
+        spots = list(islice(special_spots(face, special_values), 100))
+        for focus in face.foci() if spots else ():
+            probe.read_values({name: mark.tree for name, mark in spots[0].items()} | focus)
+        best = tightest(probe, spots, 0) or self._draw(face)
+        for allowed in 2 * face.ranges if best else ():
+            assert best
+            axis = Axis(face, allowed, best)
+            moved = [{**best, axis.name: mark} for mark in axis.plain()]
+            best = tightest(probe, [best, *moved], 0) or best
 
     def _explore(self, probe: Probe, spot: Spot | None, turn: int) -> None:
         """From a start, or the best of a few draws: Newton's method and a line in each variable."""
         field = self._random.randrange(2)
         if spot is None or probe.read(spot) is None:
             drawn = [self._draw(probe.face) for _ in range((1, 1, 3, 12)[turn % 4])]
-            read = [(reading[field], s) for s in drawn if s and (reading := probe.read(s))]
-            if not read:
+            if (spot := tightest(probe, filter(None, drawn), field)) is None:
                 return
-            spot = min(read, key=lambda pair: pair[0])[1]
-        if turn % 2:
+        if turn % 2 or probe.guide not in probe.links:
             spot = Descent(probe, field).run(spot)
         order = self._random.sample(probe.face.ranges, len(probe.face.ranges))
         for allowed in [*order, order[0]]:
@@ -161,9 +174,10 @@ class Hunt:
             if turn % 8 == 2:
                 line.try_extremes()
             # The least gap is often at an extreme where both sides vanish, so dips get their turn.
-            choices = self._random.choice((dips, dips, [*samples, *dips]))
+            choices = self._random.choice((dips, dips or samples, [*samples, *dips]))
+            moderate = (s for s in choices if s.mark.size.height_bits() < _MODERATE_BITS)
             ranked = [
-                (s.reading[field], s.mark) for s in choices if s.reading and s.reading.gap > 0
+                (s.reading[field], s.mark) for s in moderate if s.reading and s.reading.gap > 0
             ]
             if ranked:
                 spot = {**spot, allowed.name: min(ranked, key=lambda pair: pair[0])[1]}
@@ -172,7 +186,7 @@ class Hunt:
     def _draw(self, face: Face) -> Spot | None:
         self.meter.spend(_DRAW_COST * len(face.ranges))
         values = face.sampler.draw(self._random.randrange)
-        return None if values is None else _spot(values)
+        return None if values is None else spot_at(values)
 
     def _around_a_draw(self, probe: Probe) -> None:
         """The sampler finds stretches that the conditions leave too narrow for a grid."""
@@ -180,7 +194,7 @@ class Hunt:
             self._around(probe, {name: mark.tree for name, mark in spot.items()})
 
     def _around(self, probe: Probe, values: Mapping[str, Expr]) -> None:
-        if (spot := _spot(values)) is None:
+        if (spot := spot_at(values)) is None:
             return
         for allowed in probe.face.ranges:
             axis = Axis(probe.face, allowed, spot)
@@ -212,33 +226,3 @@ def find_inhabitant(
         if (found := hunt.run(work / len(links), deadline)) and found.verdict == "refuted":
             return found.values
     return None
-
-
-def _spot(values: Mapping[str, Expr]) -> Spot | None:
-    marks = {name: mark for name, tree in values.items() if (mark := Partial().mark(tree))}
-    return marks if len(marks) == len(values) else None
-
-
-def _inner_values(axis: Axis) -> list[Mark]:
-    ends = [end.size for end in (axis.cell.low, axis.cell.high) if end]
-    middle = axis.middle(*ends) if len(ends) == 2 and ends[0] < ends[1] else None
-    inner = [mark for mark in axis.plain() if mark.size and mark.size not in ends]
-    return [*inner[:2], *filter(None, [middle]), *axis.anchors, *axis.landmarks()]
-
-
-def _special_spots(face: Face, values: Callable[[Axis], list[Mark]]) -> Iterator[Spot]:
-    """Combinations of each variable's listed values, the earliest in the lists first."""
-    ranges = sorted(face.ranges, key=lambda r: len(r.condition.variables))
-    pending: deque[tuple[Spot, list[Mark] | None]] = deque([({}, None)])
-    while pending:
-        spot, marks = pending.popleft()
-        if len(spot) == len(ranges):
-            yield spot
-            continue
-        allowed = ranges[len(spot)]
-        if marks is None:
-            axis = Axis(face, allowed, spot)
-            marks = values(axis) or axis.grid(0)[::8]
-        if marks:
-            pending.appendleft(({**spot, allowed.name: marks[0]}, None))
-            pending.append((spot, marks[1:]))

@@ -14,6 +14,7 @@ _STEP = _TEN**-30
 _ACCURACY = 260
 _MOST_ITERATIONS, _MOST_DAMPINGS = 40, 14
 _MOST_VARIABLES = 8
+_LONGEST_BITS = 900
 
 
 class Descent:
@@ -33,6 +34,8 @@ class Descent:
         if first is None or value is None:
             return spot
         for _ in range(_MOST_ITERATIONS):
+            if any(mark.size.height_bits() > _LONGEST_BITS for mark in spot.values()):
+                break
             moved = self._step(axes, spot, value) if value > 0 else None
             if moved is None:
                 break
@@ -73,13 +76,21 @@ class Descent:
                 direction = (hessian + ridge).mid().solve(gradient.mid(), algorithm="approx")
             except ZeroDivisionError:
                 continue
-            trial = dict(spot)
-            for (axis, unit, *_), length in zip(free, direction.entries(), strict=True):
-                if 1e-200 < abs(length) < 1e6:
-                    trial[axis.name] = _moved(axis, spot[axis.name].size, unit * rational(length))
-            reached = self.value(trial)
-            if reached is not None and reached < value:
-                return trial, reached
+            steps = [
+                (axis, unit * rational(length))
+                for (axis, unit, *_), length in zip(free, direction.entries(), strict=True)
+                if 1e-200 < abs(length) < 1e6
+            ]
+            # At a flat minimum, or on a slope, Newton's step falls short.
+            best = None
+            for stretch in (1, 3, 30):
+                trial = {a.name: _moved(a, spot[a.name].size, stretch * by) for a, by in steps}
+                reached = self.value({**spot, **trial})
+                if reached is None or not reached < value:
+                    break
+                best, value = {**spot, **trial}, reached
+            if best:
+                return best, value
         return None
 
 

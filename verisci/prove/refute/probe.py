@@ -21,6 +21,8 @@ _FIRST_BITS, _MOST_BITS = 128, 8192
 # Longer numbers are rounded, since exact arithmetic on them is slow.
 _LONGEST_EXACT = 1200
 _ALGEBRA_COST = 60
+# After so many in a row the sides are likely identical, and more bits are wasted.
+_MANY_TIES = 20
 
 
 class Found(Exception):
@@ -60,7 +62,7 @@ class Probe:
         self.links = conjuncts(face.claim)
         self.terms = [term for side in guide.args for term in _terms(side)]
         parts = walk(face.claim, face.region)
-        self.size = len(parts)
+        self.size, self._ties = len(parts), 0
         self.constant_bits = max((_bits(part) for part in parts if part.op == "num"), default=0)
 
     def read(self, spot: Spot, accuracy: int = 40) -> Reading | None:
@@ -78,8 +80,10 @@ class Probe:
         }
         bits, reading = max(_FIRST_BITS, accuracy + 64), None
         ceiling = min(_MOST_BITS, 400 + accuracy + 6 * longest + 2 * self.constant_bits)
+        if self._ties > _MANY_TIES:
+            ceiling = min(ceiling, 400 + accuracy + 2 * self.constant_bits)
         while True:
-            self.meter.spend(self.size * (1 + (bits / 256) ** 1.5) + longest / 300)
+            self.meter.spend(self.size * (1 + bits / 256 + (bits / 1536) ** 2) + longest / 300)
             try:
                 with working_precision(bits):
                     at = _point(values, long)
@@ -89,6 +93,7 @@ class Probe:
                 if fails:
                     return self._examine(values, longest, ceiling)
                 if reading.gap.rel_accuracy_bits() >= accuracy and reading.gap > 0:
+                    self._ties = 0
                     return Reading(reading.gap.mid(), reading.share.mid())
             except UndefinedError:
                 return self._examine(values, longest, ceiling)
@@ -99,6 +104,7 @@ class Probe:
             if bits >= ceiling or (reading is not None and reading.gap == 0):
                 break
             bits = min(4 * bits, ceiling)
+        self._ties += 1
         is_plain = longest <= max(40, self.constant_bits)
         if is_plain and (reading is None or self.guide.value not in ("<=", ">=", "==")):
             self._examine(values, longest, ceiling)

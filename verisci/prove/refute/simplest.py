@@ -21,6 +21,7 @@ from verisci.symbolic.tree import Expr
 _TEN = fmpq(10)
 _DIGITS = (*range(1, 21), *range(22, 41, 2), 45, 50, 60, 80, 100, 150, 200)
 _MOST_TRIES = 200
+_LONGEST_BITS = 400_000
 _PIECES = re.compile(r"([0-9.]+)(?:e-?([0-9]+))?|(\w+|[-+*/^])")
 
 
@@ -40,6 +41,8 @@ def simplest(witness: Witness, whole: Face, face: Face, deadline: float | None) 
         for allowed in (None, *along.ranges):
             values = {r.name: witness.values[r.name] for r in along.ranges}
             spot = {name: mark for name, tree in values.items() if (mark := Partial().mark(tree))}
+            if any(mark.size.height_bits() > _LONGEST_BITS for mark in spot.values()):
+                return witness
             if allowed is None and 1 < len(spot) == len(values):
                 witness = first_of(along, _rounded_together(spot))
             elif allowed and allowed.name in spot:
