@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from verisci.errors import InputError
 from verisci.numeric.catalogue import Catalogue
 from verisci.numeric.formula import Formula
-from verisci.numeric.sampler import Choose, Reach
-from verisci.numeric.sampler.strategy import strategy_of
+from verisci.numeric.sampler import Reach
+from verisci.numeric.sampler.strategy import point_strategy
 from verisci.sparse.catalogue import catalogue as paper
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.operating import catalogue as operating
@@ -74,12 +74,10 @@ def _drawn(domain: Domain, *firm: Expr) -> st.SearchStrategy[Numbers]:
     if next(domain.sampler.points(50), None) is None:
         raise InputError("found no float64 point that meets the ranges and conditions")
 
-    def make(choose: Choose) -> Numbers | None:
-        drawn = (domain.sampler.draw(choose) for _ in range(4))
-        found = (domain.numbers(point) for point in drawn if point is not None)
-        return next((v for v in found if not firm or is_clear(all_of(firm), v)), None)
+    def accept(point: dict[str, Expr]) -> bool:
+        return not firm or is_clear(all_of(firm), domain.numbers(point))
 
-    return strategy_of(make)
+    return point_strategy(domain.sampler, accept).map(domain.numbers)
 
 
 def thetas(d: int, s: int, a: float, *, two_sided: bool = False) -> st.SearchStrategy[Floats]:
