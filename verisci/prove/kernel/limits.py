@@ -27,7 +27,7 @@ from verisci.symbolic.algebra.forms import (
 )
 
 Limit = Form | int  # 1 or −1 for an infinite one
-MAX_STEPS = 400
+MAX_STEPS = 120
 _CONTINUOUS = ("base", "exp", "log", "sin", "cos", "atan", "asin", "tail", "quantile", "mills")
 # The limits at −∞ and at +∞.
 _AT_INFINITY: dict[str, tuple[Limit | None, Limit | None]] = {

@@ -111,4 +111,5 @@ class Reader:
     def argument(self, value: Any, kind: Any) -> Any:
         readers = {Form: self.form, Signs: read_signs, fmpq: read_rational, Span: read_span}
         readers[Cuts] = read_cuts
+        readers[list[int]] = lambda items: [typed(item, int) for item in typed(items, list)]
         return readers[kind](value) if kind in readers else typed(value, kind)

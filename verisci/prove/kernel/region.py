@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from verisci.numeric.precision import working_precision
-from verisci.prove.kernel.boxes import Box, Span
+from verisci.prove.kernel.boxes import Box, Span, span_around
 from verisci.prove.kernel.calculus import conditions, derivative, is_regular
 from verisci.prove.kernel.intervals import ABOVE_ZERO, INF, NOUGHT, Interval
 from verisci.symbolic.algebra.factoring import factor, primitive
@@ -92,7 +92,27 @@ class Region(Box):
                 return None if span is None else region_of({**self.spans, x: span}, self.facts)
         if signs in (POSITIVE, NEGATIVE) and self.algebra.is_whole(core):
             core, signs = core - min(signs), signs | NULL
-        return Region(self.spans, [*self.facts, Fact(core, signs, fact.is_lemma)])
+        return self._with(Fact(core, signs, fact.is_lemma))
+
+    def _with(self, fact: Fact) -> Region | None:
+        """x ≥ max(a, b) is two facts, and x ≥ a may narrow an unbounded span of x."""
+        for monomial, c in fact.form.terms:
+            a = term(1, monomial).lone_atom
+            if a is None or a.op not in ("max", "var"):
+                continue
+            rest, signs = fact.form - a.form * c, product_signs(fact.signs, sign_of(c))
+            if a.op == "max" and signs in (NEGATIVE, NONPOSITIVE):
+                parts = [fact._replace(form=rest + arg * c) for arg in a.args]
+                return region_of(self.spans, [*self.facts, *parts])
+            if a.op == "var" and not self.spans[a.value].bounded:
+                old, reach = self.spans[a.value], span_around(self.enclose(rest * (-1 / c)))
+                for end, side in reach.ends:
+                    span = old.cut(end, sum_signs(signs, side))
+                    if span != old:
+                        # The other facts are read again only for a new end, so this stops.
+                        make = region_of if span and len(span.ends) > len(old.ends) else Region
+                        return span and make({**self.spans, a.value: span}, [*self.facts, fact])
+        return Region(self.spans, [*self.facts, fact])
 
     def core(self, form: Form) -> tuple[Signs, Form]:
         """A sign and a simpler form, whose product has the form's sign."""

@@ -84,6 +84,11 @@ def lemma(goal: Goal, form: Form, signs: Signs) -> list[Goal]:
     return _defined(goal, form) + goals(goal.region, (form, signs)) + _within(knowing, goal)
 
 
+def forget(goal: Goal, dropped: list[int]) -> list[Goal]:
+    facts = [fact for index, fact in enumerate(goal.region.facts) if index not in dropped]
+    return _within(Region(goal.region.spans, facts), goal)
+
+
 def refute(goal: Goal, index: int, signs: Signs) -> list[Goal]:
     """The region is empty: one fact fails wherever the others hold."""
     facts = list(goal.region.facts)
@@ -295,7 +300,7 @@ def holds_on(goal: Goal, spans: dict[str, Span], order: int) -> bool:
 RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__: rule
     for rule in (
-        *(cases, lemma, refute, factor, scale, add, compare, strip, substitute),
+        *(cases, lemma, forget, refute, factor, scale, add, compare, strip, substitute),
         *(angles, mills, recurrence),
         *(expand, monotone, minimum, concave, induction, bisect),
     )

@@ -10,14 +10,24 @@ from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.region import Fact, Region
 from verisci.prove.kernel.rules import Goal, goals
 from verisci.symbolic.algebra.forms import ANY_SIGN, AlgebraError
-from verisci.symbolic.algebra.trees import from_tree
+from verisci.symbolic.algebra.trees import NO_VALUE, from_tree
 from verisci.symbolic.definition import Definition
 from verisci.symbolic.functions import requirement
 from verisci.symbolic.parser import NO_FORMULAS, Formulas, parse_condition, parse_ranges
 from verisci.symbolic.ranges import Range
 from verisci.symbolic.text import to_text
 from verisci.symbolic.tokens import tokenize
-from verisci.symbolic.tree import RELATIONS, Expr, all_of, compare, conjuncts, inline, node, walk
+from verisci.symbolic.tree import (
+    RELATIONS,
+    Expr,
+    all_of,
+    compare,
+    conjuncts,
+    fold,
+    inline,
+    node,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -54,15 +64,18 @@ class Statement:
 def _record(definition: Definition) -> dict[str, Any]:
     """Written out in full, so that it stands without the formulas that it uses."""
     use = definition.use()
-    guards = []
-    for call in [part for part in walk(use) if part.op == "call"]:
-        body = walk(inline(call))
-        unused = [compare(arg, "==", arg) for arg in call.args[2:] if inline(arg) not in body]
-        guards += [*unused, call.args[1]]
+    always = {part: None for part in _always_read(use) if part.op == "call"}
+
+    def write(part: Expr, args: list[Expr]) -> Expr:
+        if part.op != "call":
+            return part.with_args(args)
+        return args[0] if part in always else node("piecewise", args[0], args[1], NO_VALUE)
+
+    guards = [fold(call.args[1], write) for call in walk(use) if call in always]
     return {
         "parameters": list(definition.parameter_names),
-        "value": to_text(use, expand=True),
-        "domain": to_text(all_of(guards), expand=True),
+        "value": to_text(fold(use, write)),
+        "domain": to_text(all_of(guards)),
     }
 
 
@@ -87,7 +100,7 @@ def _always_read(*roots: Expr) -> list[Expr]:
     read = dict.fromkeys(roots)
     for part in reversed(walk(*roots)):
         if part in read and part.op not in ("piecewise", "or"):
-            read.update(dict.fromkeys(part.args))
+            read.update(dict.fromkeys(part.args[:2] if part.op == "call" else part.args))
     return list(read)
 
 
@@ -137,7 +150,10 @@ class _Reader:
     def has_value(self, part: Expr) -> Iterator[tuple[Expr, Goal]]:
         if part in self.seen or self.region is None:
             return
-        if part.op == "piecewise":
+        if part.op == "piecewise" and part.args[2:] == (NO_VALUE,):
+            yield from self.prove(part.args[1])
+            yield from self.has_value(part.args[0])
+        elif part.op == "piecewise":
             yield from self._branches(conjuncts(part.args[1]), part)
         else:
             for operand in part.args[2:] if part.op == "call" else part.args:

@@ -14,6 +14,7 @@ from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import simplest
 
 ORDER = 12
+_LONGEST_STRIDE = fmpq(2) ** 64
 Spans = dict[str, Span]
 
 
@@ -33,7 +34,7 @@ def cut_point(span: Span) -> fmpq:
         return -cut_point(Span(-hi, None if lo is None else -lo)) - fmpq(span.integer, 2)
     assert lo is not None
     if hi is None:
-        return max(lo * lo, 4 * lo, fmpq(1))
+        return max(lo * min(lo, _LONGEST_STRIDE), 4 * lo, fmpq(1))
     if lo > 0 and hi > 16 * lo:
         return fmpq(2) ** ((_bits(lo) + _bits(hi)) // 2)
     if span.integer:

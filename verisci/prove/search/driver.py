@@ -62,7 +62,8 @@ def search(statement: Statement, budget: int = STANDARD, deadline: float | None 
 def _search(statement: Statement, budget: Budget) -> Outcome:
     solver, plans = Solver(budget), []
     # The goals are those that the kernel will derive from the certificate's own text.
-    remaining = obligations(stated(write_certificate(statement, [])))
+    embedded = stated(write_certificate(statement, []))
+    remaining = obligations(embedded)
     for condition, goal in remaining:
         witness, reason = None, "no rule closes it"
         try:
@@ -73,7 +74,7 @@ def _search(statement: Statement, budget: Budget) -> Outcome:
             witness, reason = refutation.point, "it appears to fail"
         except OutOfBudget:
             reason = _RAN_OUT
-        if condition not in conjuncts(statement.claim):
+        if condition not in conjuncts(embedded.claim):
             reason = f"the claim needs {excerpt(str(condition))} to have a value, and {reason}"
         with metered(at_most(_SURVEY_TERMS)):
             return _report(statement, [goal, *_later(remaining)], witness, reason, budget)

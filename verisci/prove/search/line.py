@@ -11,7 +11,7 @@ from verisci.prove.kernel.calculus import derivative
 from verisci.prove.kernel.expansion import REMAINDER, Expansion
 from verisci.prove.kernel.rules import Goal, holds_on
 from verisci.prove.search.bisection import ORDER, Effort, Spans, bisect, box_cost
-from verisci.prove.search.plans import Budget, Plan, Refuted, size
+from verisci.prove.search.plans import Budget, Plan, Refuted
 from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import roots, simplest
 from verisci.prove.search.substitution import by_period
@@ -131,15 +131,26 @@ def _at_end(goal: Goal, x: str, side: int, budget: Budget) -> Iterator[Plan]:
         if signs == NEGATIVE and not any(not f.is_lemma for f in goal.region.facts):
             raise Refuted({x: lift(_near(span, side, _CLOSENESS[-1]))})
         if rest[1] in lead.variables and not is_vague and signs != POSITIVE:
-            for leaf in [leaf for leaf in plan.leaves() if leaf.goal is rest[0]]:
-                for found in by_period(leaf.goal, budget):  # what is left oscillates
-                    leaf.step, leaf.parts = found.step, found.parts
-                    yield plan
-            closeness.pop(0)
+            if _closes_by_period(next(p for p in plan.leaves() if p.goal is rest[0])):
+                yield plan
+                return
+            del closeness[0], closeness[2:]
         elif signs == POSITIVE:
             closeness.pop(0)
         else:
             orders.pop(0)
+
+
+def _closes_by_period(leaf: Plan) -> bool:
+    """What is left oscillates, so bisect one period."""
+    for found in by_period(leaf.goal, leaf.budget):
+        for part in list(found.leaves()):
+            if (boxes := bisect(part.goal, leaf.budget, Effort(200, 10))) is None:
+                return False
+            part.adopt(boxes)
+        leaf.adopt(found)
+        return True
+    return False
 
 
 def _part(plan: Plan, x: str, cut: fmpq, side: int) -> Plan | None:

@@ -21,6 +21,7 @@ _FUNCTIONS = {
 _PLAIN = {
     "refute": "No point meets these conditions",
     "factor": "Clear denominators, and drop the factors of known sign",
+    "forget": "Set aside the conditions that are not needed",
     "strip": "The function is strictly monotone, so compare its arguments",
     "recurrence": "Use gamma(u + 1) = u*gamma(u)",
     "angles": "Expand the sines and cosines",

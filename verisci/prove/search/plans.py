@@ -82,6 +82,10 @@ class Plan:
         self.step, self.parts = (rule, *arguments), [Plan(g, self.budget) for g in subgoals]
         return self
 
+    def adopt(self, other: Plan) -> None:
+        """Take the step of another plan for the same goal."""
+        self.step, self.parts = other.step, other.parts
+
     def leaves(self) -> Iterator[Plan]:
         if self.step is None:
             yield self

@@ -1,7 +1,6 @@
 """Steps that restate a goal: cases, factors, and a monotone function applied to both sides."""
 
 from collections.abc import Iterator
-
 from itertools import combinations
 from math import inf
 
@@ -37,7 +36,7 @@ def on_side(side: int, *, strict: bool) -> Signs:
 
 def by_relation(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """Reduce ≠ to one side, and ≥ to = where the gap is never seen."""
-    seen = seen_signs(goal.region, goal.form, budget)
+    seen = seen_signs(goal.region, goal.form)
     if goal.signs == NONZERO and len(seen) == 1:
         yield Plan(goal, budget).apply("lemma", goal.form, seen)
     elif goal.signs == NONNEGATIVE and seen <= NULL and goal.form.variables:
@@ -48,7 +47,11 @@ def by_relation(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 def by_branches(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """Remove the innermost corner or jump."""
-    for a in goal.form.all_atoms:
+    return branches_of(goal, goal.form, budget)
+
+
+def branches_of(goal: Goal, form: Form, budget: Budget) -> Iterator[Plan]:
+    for a in form.all_atoms:
         if a.op == "max":
             yield from split_on(goal, a.args[0] - a.args[1], NONNEGATIVE, budget, strict=False)
         elif a.op == "if":
@@ -68,11 +71,13 @@ def split_on(
     goal: Goal, test: Form, signs: Signs, budget: Budget, *, strict: bool = True
 ) -> Iterator[Plan]:
     """One case may be empty, and then a lemma says so more simply."""
-    seen = seen_signs(goal.region, test, budget)
-    if (side := sum(seen)) and not (strict and 0 in seen):
+    seen = seen_signs(goal.region, test)
+    if side := 0 if strict and 0 in seen else sum(seen):
         is_strict = strict and (side in signs) != (0 in signs)
         yield Plan(goal, budget).apply("lemma", test, on_side(side, strict=is_strict))
-    yield Plan(goal, budget).apply("cases", test, signs)
+    plan = Plan(goal, budget).apply("cases", test, signs)
+    plan.surcharge = abs(side)
+    yield plan
 
 
 def name(goal: Goal, old: Form, budget: Budget, plan: Plan | None = None) -> Plan:
@@ -114,13 +119,13 @@ def by_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
     parts = [(f, e) for f, e in parts if strict or goal.signs == NULL or signs[f] >= NONZERO]
     parts.sort(key=lambda part: (part[1] > 0, size(part[0])))
     if goal.signs == NULL:
-        vanishing = [f for f, e in parts if e > 0 and seen_signs(region, f, budget) <= NULL]
+        vanishing = [f for f, e in parts if e > 0 and seen_signs(region, f) <= NULL]
         yield from (Plan(goal, budget).apply("lemma", f, NULL) for f in vanishing[:1])
         return
     for part, e in parts:
         if e % 2 == 0 and not strict:
             continue
-        if side := seen_side(region, part, budget):
+        if side := seen_side(region, part):
             yield Plan(goal, budget).apply("lemma", part, on_side(side, strict=strict or e < 0))
         if not side or len(parts) > 1:
             yield Plan(goal, budget).apply("cases", part, POSITIVE)
@@ -134,6 +139,13 @@ def by_mills_ratio(goal: Goal, budget: Budget) -> Iterator[Plan]:
         plan = Plan(goal, budget).apply("mills")
         if plan.last is None or len(_by_growth(plan.last.goal.form)) == 1:
             yield plan
+
+
+def by_any_mills_ratio(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """The Gaussian factor may simplify, as it does at the root of a logarithm."""
+    tails = [a for a in goal.form.atoms if a.op == "tail" and a.variables]
+    if tails and all(goal.region.sign(a.args[0]) <= NONNEGATIVE for a in tails):
+        yield Plan(goal, budget).apply("mills")
 
 
 def by_recurrence(goal: Goal, budget: Budget) -> Iterator[Plan]:
@@ -179,7 +191,7 @@ def _compared(
     goal: Goal, a: Form, b: Form, function: str, q: fmpq, budget: Budget
 ) -> Iterator[Plan]:
     """The form is a + b, and the function needs its arguments on the right of 0."""
-    sides = [seen_side(goal.region, part, budget) for part in (a, b)]
+    sides = [seen_side(goal.region, part) for part in (a, b)]
     if sides in ([1, -1], [-1, 1]):
         yield Plan(goal, budget).apply("compare", a if sides[0] > 0 else b, function, q)
     elif sides == [1, 1] and goal.signs != NULL:
@@ -213,6 +225,11 @@ def by_logarithms_of_powers(goal: Goal, budget: Budget) -> Iterator[Plan]:
             yield from by_logarithms(goal, budget)
 
 
+def by_squaring_both(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    if len(goal.form.terms) == 2:
+        yield from by_squaring(goal, budget)
+
+
 def by_squaring(goal: Goal, budget: Budget) -> Iterator[Plan]:
     for a in reversed(goal.form.atoms):
         by_power = collect(goal.form, a)
@@ -228,13 +245,12 @@ def by_squaring(goal: Goal, budget: Budget) -> Iterator[Plan]:
 def _inverted(goal: Goal, a: Atom, budget: Budget) -> Iterator[Plan]:
     """Bring the atom alone to one side, and apply its inverse."""
     by_power = collect(goal.form, a)
-    if set(by_power) <= {0, 1} and (side := seen_side(goal.region, by_power[1], budget)):
+    if set(by_power) <= {0, 1} and (side := seen_side(goal.region, by_power[1])):
         plan, by = Plan(goal, budget), goal.region.algebra.power(by_power[1] * side, -1)
         if by != ONE:
             plan.apply("scale", by)
         left = a.form if side > 0 else by_power.get(0, ZERO) * by
-        if len(by.terms) == 1 and len(by_power[1].terms) == 1:
-            yield plan.then("compare", left, INVERSES[a.op], fmpq(1))
+        yield plan.then("compare", left, INVERSES[a.op], fmpq(1))
 
 
 def by_inverse_quantile(goal: Goal, budget: Budget) -> Iterator[Plan]:
@@ -249,15 +265,23 @@ def by_inverses(goal: Goal, budget: Budget) -> Iterator[Plan]:
     form = goal.form
     varying = [a for a in form.atoms if a.variables or not form.variables]
     tails = [a for a in varying if a.op == "tail"]
-    if tails and (varying == tails or len(tails) == 1) and len(tails) <= 2:
-        if len(tails) == 2 or any(a.op == "quantile" for a in form.all_atoms) or varying == tails:
-            yield from _inverted(goal, tails[-1], budget)
+    has_quantile = any(a.op == "quantile" for a in form.all_atoms)
+    if (
+        len(tails) == 2 == len(varying)
+        or (len(tails) == 1 and has_quantile)
+        or varying == tails[:1]
+    ):
+        yield from _inverted(goal, tails[-1], budget) if tails else ()
     logs = [a for a in varying if a.op == "log"]
-    if logs and len(varying) <= len(logs) + (len(logs) == 1):
+    if logs and len(varying) <= len(logs) + (len(logs) == 1) and not _is_nested(logs):
         units = [collect(form, a).get(1, ZERO).rational for a in logs]
         if all(units) and max(map(abs, units)) <= 6 * min(map(abs, units)):
             plan = Plan(goal, budget).apply("scale", ONE * (1 / min(map(abs, units))))
             yield plan.then("compare", ZERO, "exp", fmpq(1))
+
+
+def _is_nested(logs: list[Atom]) -> bool:
+    return len(logs) > 2 and any(b.op == "log" for a in logs for b in a.args[0].all_atoms)
 
 
 def by_both_sides(goal: Goal, budget: Budget) -> Iterator[Plan]:

@@ -1,6 +1,7 @@
 """Guess signs from values at fixed points, so that no work goes into goals that are false."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 
 from flint import arb, fmpq
 
@@ -8,16 +9,16 @@ from verisci.prove.kernel import intervals
 from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.region import Fact, Region
 from verisci.prove.kernel.rules import Goal
-from verisci.prove.search.plans import Budget, Point, size
+from verisci.prove.search.plans import Point
 from verisci.symbolic.algebra.forms import NULL, Atom, Form, Signs, lift, rational
-from verisci.symbolic.algebra.work import remembered
+from verisci.symbolic.algebra.work import meter, remembered
 
 _NAN = arb("nan")
 _SHARES = [fmpq(n, 1000) for n in (370, 780, 100, 900, 500, 230, 610, 20, 980, 1, 999, 440, 690)]
 _SHARES += [fmpq(1, 2**20), 1 - fmpq(1, 2**20)]
 _STEPS = [fmpq(n, 100) for n in (80, 310, 20, 900, 130, 100, 45, 3, 200, 500, 2300, 10_000, 165)]
 _STEPS += [fmpq(1, 1000), fmpq(1000), fmpq(1, 2**20), fmpq(10**6), fmpq(10**18)]
-POINTS, TRIES = 64, 400
+POINTS, TRIES = 48, 300
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
     **{op: getattr(arb, op) for op in ("exp", "log", "sin", "cos", "atan", "asin", "gamma")},
     **{op: getattr(intervals, op) for op in ("tail", "quantile", "mills")},
@@ -37,6 +38,7 @@ class Sample:
         self._values: dict[Atom, arb] = {}
 
     def value(self, form: Form) -> arb:
+        meter.get()(2 * len(form.terms))
         result = arb(0)
         for monomial, c in form.terms:
             product = arb(c)
@@ -92,7 +94,8 @@ def _grid(span: Span) -> list[fmpq]:
 @remembered
 def _samples(spans: tuple[tuple[str, Span], ...], facts: tuple[Fact, ...]) -> list[Sample]:
     if facts:
-        return [sample for sample in _samples(spans, ()) if sample.meets(facts)][:POINTS]
+        return list(islice((s for s in _samples(spans, ()) if s.meets(facts)), POINTS))
+    meter.get()(TRIES * len(spans) // 2 if len(spans) > 1 else 20)
     grids = [(x, _grid(span)) for x, span in spans]
     state, seen, found = 1, set(), []
     for count in range(len(grids[0][1]) if len(grids) == 1 else TRIES if grids else 1):
@@ -112,30 +115,28 @@ def samples(region: Region, form: Form) -> list[Sample]:
     return _samples(tuple((x, region.spans[x]) for x in sorted(names)), facts)[:POINTS]
 
 
-def _signs(region: Region, form: Form, budget: Budget) -> Iterator[tuple[Sample, int]]:
-    cost = 1 + size(form) // 12
+def _signs(region: Region, form: Form) -> Iterator[tuple[Sample, int]]:
     for sample in samples(region, form):
-        budget.spend(cost)
         if (sign := sample.sign(form)) is not None:
             yield sample, sign
 
 
-def seen_signs(region: Region, form: Form, budget: Budget) -> Signs:
+def seen_signs(region: Region, form: Form) -> Signs:
     """The certain signs at the samples, as far as the first two that are opposite."""
     found: set[int] = set()
-    for _, sign in _signs(region, form, budget):
+    for _, sign in _signs(region, form):
         found.add(sign)
         if 1 in found and -1 in found:
             break
     return frozenset(found)
 
 
-def seen_side(region: Region, form: Form, budget: Budget) -> int:
+def seen_side(region: Region, form: Form) -> int:
     """1 or −1 if the form is seen only on that side of 0, else 0."""
     known = region.sign(form) - NULL
-    return sum(known if len(known) < 2 else seen_signs(region, form, budget))
+    return sum(known if len(known) < 2 else seen_signs(region, form))
 
 
-def counterexample(goal: Goal, budget: Budget) -> Point | None:
-    wrong = (s for s, sign in _signs(goal.region, goal.form, budget) if sign not in goal.signs)
+def counterexample(goal: Goal) -> Point | None:
+    wrong = (s for s, sign in _signs(goal.region, goal.form) if sign not in goal.signs)
     return next((sample.exact for sample in wrong), None)

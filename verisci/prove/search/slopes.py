@@ -11,9 +11,10 @@ from verisci.prove.kernel.rules import Goal
 from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.samples import Sample, counterexample, samples, seen_side, seen_signs
 from verisci.prove.search.solving import collect, roots
-from verisci.prove.search.substitution import between
+from verisci.prove.search.substitution import between, given_facts
 from verisci.symbolic.algebra.forms import (
     HALF,
+    NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
@@ -24,6 +25,7 @@ from verisci.symbolic.algebra.forms import (
     ZERO,
     AlgebraError,
     Form,
+    Signs,
     lift,
     symbol,
     term,
@@ -36,7 +38,7 @@ def _inside(region: Region, x: str) -> Region:
     return Region({**region.spans, x: Span(span.lo, span.hi)}, facts)
 
 
-def _directions(goal: Goal, budget: Budget) -> Iterator[tuple[str, Region]]:
+def _directions(goal: Goal) -> Iterator[tuple[str, Region]]:
     """The variables in which the goal seems to hold all along, the least buried first."""
     form = goal.form
     depth = {x: sum(x in a.variables for a in form.all_atoms) for x in form.variables}
@@ -45,11 +47,11 @@ def _directions(goal: Goal, budget: Budget) -> Iterator[tuple[str, Region]]:
             inside = _inside(goal.region, x)
             is_wider = len(inside.facts) < len(goal.region.facts) or goal.region.spans[x].integer
             weak = Goal(inside, form, goal.signs | NULL)
-            if not is_wider or counterexample(weak, budget) is None:
+            if not is_wider or counterexample(weak) is None:
                 yield x, inside
 
 
-def _scales(goal: Goal, x: str, inside: Region, budget: Budget) -> Iterator[Form]:
+def _scales(goal: Goal, x: str, inside: Region) -> Iterator[Form]:
     """Positive factors that leave a function with a constant coefficient, so it differentiates out."""
     found = []
     for a in reversed(goal.form.atoms):
@@ -60,16 +62,16 @@ def _scales(goal: Goal, x: str, inside: Region, budget: Budget) -> Iterator[Form
         yield ONE
     found += [term(1, [p for p in m if p[0].op == "exp"]) for m, _ in goal.form.terms]
     for c in list(dict.fromkeys(c for c in found if x in c.variables))[:3]:
-        if side := seen_side(inside, c, budget):
+        if side := seen_side(inside, c):
             yield inside.algebra.power(c * side, -1)
     if any(x in c.variables for c in found[: len(found) - len(goal.form.terms)]):
         yield ONE
 
 
-def _slopes(goal: Goal, budget: Budget) -> Iterator[tuple[str, Region, Form, Form]]:
-    for x, inside in _directions(goal, budget):
+def _slopes(goal: Goal) -> Iterator[tuple[str, Region, Form, Form]]:
+    for x, inside in _directions(goal):
         seen: list[Form] = []
-        for by in _scales(goal, x, inside, budget):
+        for by in _scales(goal, x, inside):
             shape = Form([(m, fmpq(1)) for m, _ in by.terms])
             if shape not in seen:
                 seen.append(shape)
@@ -81,21 +83,37 @@ def _scaled(goal: Goal, by: Form, budget: Budget) -> Plan:
     return plan if by == ONE else plan.apply("scale", by)
 
 
+def by_plain_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Where the sign of the slope is evident, and no condition ties the variable."""
+    tied = frozenset().union(*[fact.form.variables for fact in given_facts(goal)])
+    is_lower_bound = goal.signs in (POSITIVE, NONNEGATIVE) and len(goal.form.variables) > 1
+    for x in sorted(goal.form.variables - tied) if is_lower_bound else ():
+        if is_regular(goal.form, x):
+            inside = _inside(goal.region, x)
+            signs = inside.sign(derivative(goal.form, x, inside.algebra))
+            if sum(signs) and (plans := list(_monotone(goal, x, ONE, signs, budget))):
+                yield from plans
+                return
+
+
 def by_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    for x, inside, by, slope in _slopes(goal, budget) if goal.signs != NONZERO else ():
-        seen, span = seen_signs(inside, slope, budget), goal.region.spans[x]
-        if seen >= NONZERO:
-            continue
-        sides = [-sum(seen)] if sum(seen) else [-1, 1]
-        for side in sides:
-            options = [(goal.signs, NONNEGATIVE if sum(seen) else NULL)]
-            if goal.signs == POSITIVE and (span.lo_open if side < 0 else span.hi_open):
-                options += [(NONNEGATIVE, POSITIVE)] * (len(seen) == 1 and 0 not in seen)
-            for at_end, inward in options:
-                try:
-                    yield _scaled(goal, by, budget).then("monotone", x, side, at_end, inward)
-                except AlgebraError:
-                    break
+    for x, inside, by, slope in _slopes(goal) if goal.signs != NONZERO else ():
+        if not (seen := seen_signs(inside, slope)) >= NONZERO:
+            yield from _monotone(goal, x, by, seen, budget)
+
+
+def _monotone(goal: Goal, x: str, by: Form, slope: Signs, budget: Budget) -> Iterator[Plan]:
+    span = goal.region.spans[x]
+    for side in [-sum(slope)] if sum(slope) else [-1, 1]:
+        options = [(goal.signs, NONNEGATIVE if sum(slope) else NULL)]
+        is_open = span.lo_open if side < 0 else span.hi_open
+        if goal.signs == POSITIVE and is_open and slope in (POSITIVE, NEGATIVE):
+            options.insert(0, (NONNEGATIVE, POSITIVE))
+        for at_end, inward in options:
+            try:
+                yield _scaled(goal, by, budget).then("monotone", x, side, at_end, inward)
+            except AlgebraError:
+                break
 
 
 def by_induction(goal: Goal, budget: Budget) -> Iterator[Plan]:
@@ -111,8 +129,8 @@ def by_induction(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    for x, inside, by, slope in _slopes(goal, budget) if 1 in goal.signs else ():
-        if 1 not in seen_signs(inside, derivative(slope, x, inside.algebra), budget):
+    for x, inside, by, slope in _slopes(goal) if 1 in goal.signs else ():
+        if 1 not in seen_signs(inside, derivative(slope, x, inside.algebra)):
             rules = ["concave", "minimum"] if goal.signs == POSITIVE else ["concave"]
             for rule in rules:
                 try:
@@ -122,7 +140,7 @@ def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_minimum(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    for x, _, by, slope in _slopes(goal, budget) if 1 in goal.signs else ():
+    for x, _, by, slope in _slopes(goal) if 1 in goal.signs else ():
         if size(slope) < 60:
             try:
                 yield _scaled(goal, by, budget).then("minimum", x)
@@ -133,15 +151,15 @@ def by_minimum(goal: Goal, budget: Budget) -> Iterator[Plan]:
 def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """Cut along a curve where the slope in x is 0."""
     tried: list[Form] = []
-    for x, inside, by, slope in _slopes(goal, budget) if len(goal.form.variables) > 1 else ():
-        if not seen_signs(inside, slope, budget) >= NONZERO:
+    for x, inside, _, slope in _slopes(goal) if len(goal.form.variables) > 1 else ():
+        if not seen_signs(inside, slope) >= NONZERO:
             continue
         others = [symbol(y) for y in sorted(goal.form.variables - {x})]
         guesses = [ZERO, ONE, lift(HALF), *[f for y in others for f in (y, -y, 1 - y)]]
-        guesses = [g for g in guesses if _is_zero_at(inside, slope, x, g, budget)]
+        guesses = [g for g in guesses if _is_zero_at(inside, slope, x, g)]
         for root in dict.fromkeys(guesses + roots(slope, x, inside.algebra)):
             gap = symbol(x) - root
-            if gap not in tried and seen_signs(inside, gap, budget) >= NONZERO:
+            if gap not in tried and seen_signs(inside, gap) >= NONZERO:
                 tried.append(gap)
                 try:
                     yield _cut_along(goal, x, root, budget)
@@ -149,8 +167,7 @@ def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
                     continue
 
 
-def _is_zero_at(inside: Region, form: Form, x: str, guess: Form, budget: Budget) -> bool:
-    budget.spend(1 + size(form) // 8)
+def _is_zero_at(inside: Region, form: Form, x: str, guess: Form) -> bool:
     for sample in samples(inside, form + guess * PI)[:4]:
         value = Sample({**sample.point, x: sample.value(guess)}).value(form)
         if value > 0 or value < 0:
@@ -166,6 +183,7 @@ def _cut_along(goal: Goal, x: str, root: Form, budget: Budget) -> Plan:
         signs = leaf.goal.region.sign(gap)
         if len(signs - NULL) == 1 and x in leaf.goal.form.variables:
             bound, side = (root, 0 not in signs), sum(signs)
-            for found in list(between(leaf.goal, x, bound, side, budget))[-1:]:
-                leaf.step, leaf.parts = found.step, found.parts
+            found = list(between(leaf.goal, x, bound, side, budget))
+            found.sort(key=lambda plan: plan.step is not None and plan.step[0] != "cases")
+            leaf.adopt(found[-1])
     return plan

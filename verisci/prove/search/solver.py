@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from verisci.numeric.precision import working_precision
 from verisci.prove.kernel.intervals import around
 from verisci.prove.kernel.rules import Goal
-from verisci.prove.search import line, reshaping, slopes, splitting, substitution
+from verisci.prove.search import conditions, line, reshaping, slopes, splitting, substitution
 from verisci.prove.search.bisection import Effort, moving
 from verisci.prove.search.plans import Budget, Plan, Point, Refuted, size
 from verisci.prove.search.samples import Sample, counterexample
@@ -16,37 +17,47 @@ from verisci.symbolic.algebra.forms import NULL, AlgebraError, lift, symbol
 
 MAX_DEPTH = 40
 _CHECK_BITS = 512
+_WEARINESS, _PATIENCE = 2, 500
 # The weights of the estimates are whole numbers, so that every machine compares them alike.
 _HOPELESS, _STEP, _FREE_STEP, _TIER, _RETRY, _SIBLING, _PROGRESS = 10**6, 8, 2, 10, 2, 2, 12
+_STRONG, _FINAL = 20, _HOPELESS
 
 
 class Tactic(NamedTuple):
-    """A final tactic loses nothing, so once it applies no later one is tried."""
+    """Once it gives a plan that is not seen to fail, the later tactics wait by `delay`."""
 
     plans: Callable[[Goal, Budget], Iterator[Plan]]
     cost: int
-    is_final: bool = False
+    delay: int = 0
     for_identities: bool = True
 
 
 TACTICS = (
-    Tactic(reshaping.by_branches, 0, is_final=True),
-    Tactic(reshaping.by_dropping_factors, 0, is_final=True),
-    Tactic(reshaping.by_stripping, 0),
+    Tactic(substitution.by_equalities, 0, _STRONG),
+    Tactic(reshaping.by_branches, 0, _FINAL),
+    Tactic(reshaping.by_dropping_factors, 0, _FINAL),
+    Tactic(conditions.by_forgetting, 0, _STRONG),
+    Tactic(reshaping.by_squaring_both, 0, _STRONG),
+    Tactic(reshaping.by_stripping, 0, _STRONG),
     Tactic(reshaping.by_recurrence, 0),
     Tactic(reshaping.by_relation, 0),
-    Tactic(splitting.by_contradiction, 0),
+    Tactic(conditions.by_contradiction, 0),
     Tactic(reshaping.by_factors, 0),
+    Tactic(substitution.by_fewer_variables, 0, _STRONG),
+    Tactic(slopes.by_plain_monotonicity, 0, _STRONG),
+    Tactic(substitution.by_naming, 0, _STRONG // 2),
     Tactic(reshaping.by_inverse_quantile, 0),
     Tactic(substitution.by_normal_scores, 0),
-    Tactic(reshaping.by_logarithms_of_powers, 0),
+    Tactic(reshaping.by_logarithms_of_powers, 0, _STRONG // 2),
     Tactic(reshaping.by_mills_ratio, 0),
     Tactic(line.along_line, 0, for_identities=False),
     Tactic(reshaping.by_clearing_denominators, 0),
     Tactic(splitting.by_boxes(Effort(40, 8), only_if_slack=True), 0, for_identities=False),
     Tactic(reshaping.by_inverses, 1),
+    Tactic(conditions.by_combining, 1),
     Tactic(substitution.by_meeting_conditions, 1),
-    Tactic(substitution.by_fewer_variables, 1),
+    Tactic(substitution.by_naming_all, 1),
+    Tactic(conditions.by_branches, 1),
     Tactic(reshaping.by_squaring, 1),
     Tactic(slopes.by_monotonicity, 1),
     Tactic(reshaping.by_logarithms, 1),
@@ -56,12 +67,12 @@ TACTICS = (
     Tactic(slopes.by_turning_points, 1),
     Tactic(splitting.by_first_integers, 1),
     Tactic(slopes.by_concavity, 1),
-    Tactic(substitution.by_naming, 1),
+    Tactic(reshaping.by_any_mills_ratio, 1),
     Tactic(splitting.by_terms, 2),
     Tactic(splitting.by_boxes(Effort(1500, 24), only_if_slack=True), 2, for_identities=False),
     Tactic(line.along_line_finely, 2, for_identities=False),
     Tactic(splitting.by_ends, 3),
-    Tactic(substitution.by_forgetting, 3),
+    Tactic(substitution.by_naming_any, 3),
     Tactic(slopes.by_minimum, 3),
     Tactic(reshaping.by_both_sides, 3),
     Tactic(splitting.by_boxes(Effort(20_000, 40), only_if_slack=False), 5, for_identities=False),
@@ -84,17 +95,17 @@ def _difficulty(goal: Goal) -> int:
     names = len(moving(goal))
     weight = (size(goal.form) ** (8 if names > 1 else 3)).bit_length()
     functions = sum(a.op not in ("var", "base") for a in goal.form.all_atoms if a.variables)
-    conditions = sum(not fact.is_lemma for fact in goal.region.facts)
-    return weight + 12 * names + (2 * functions + 6 * conditions) * (names > 1)
+    given = sum(not fact.is_lemma for fact in goal.region.facts)
+    return weight + 12 * names + (2 * functions + 6 * given) * (names > 1)
 
 
 class _Node:
     """A goal, and all that has been tried on it."""
 
-    def __init__(self, goal: Goal, budget: Budget) -> None:
+    def __init__(self, goal: Goal) -> None:
         self.goal, self.difficulty = goal, _difficulty(goal)
         self.proof: Plan | None = None
-        self.witness = counterexample(goal, budget)
+        self.witness = counterexample(goal)
         self.options: list[_Option] = []
         self.tactics = [t for t in reversed(TACTICS) if t.for_identities or goal.signs != NULL]
         self.source: Iterator[Plan] | None = None
@@ -104,15 +115,20 @@ class _Node:
     def cost_of_new_option(self) -> int:
         if not self.tactics:
             return _HOPELESS
-        return self.difficulty + _TIER * self.tactics[-1].cost + _RETRY * len(self.options)
+        tactic = self.tactics[-1]
+        delay = max([o.tactic.delay for o in self.options if o.tactic is not tactic], default=0)
+        return self.difficulty + _TIER * tactic.cost + _RETRY * len(self.options) + delay
 
 
-class _Option(NamedTuple):
+@dataclass
+class _Option:
     """A plan, and the nodes of its open goals."""
 
     plan: Plan
     leaves: list[tuple[Plan, _Node]]
     cost: int
+    tactic: Tactic
+    spent: int = 0
 
     def estimate(self, path: list[_Node]) -> int:
         left = [_HOPELESS if n in path else n.estimate for _, n in self.leaves if n.proof is None]
@@ -120,7 +136,14 @@ class _Option(NamedTuple):
             return 0
         hardest = max(node.difficulty for _, node in self.leaves)
         is_begun = any(n.proof and n.difficulty + _PROGRESS > hardest for _, n in self.leaves)
-        return self.cost + max(left) + _SIBLING * min(len(left) - 1, 2) - _PROGRESS * is_begun
+        weariness = _WEARINESS * (self.spent // _PATIENCE).bit_length()
+        return (
+            self.cost
+            + weariness
+            + max(left)
+            + _SIBLING * min(len(left) - 1, 2)
+            - _PROGRESS * is_begun
+        )
 
 
 class Solver:
@@ -140,7 +163,7 @@ class Solver:
     def _node(self, goal: Goal) -> _Node:
         key = (goal.form, goal.signs, goal.region.facts, *sorted(goal.region.spans.items()))
         if key not in self._nodes:
-            self._nodes[key] = _Node(goal, self.budget)
+            self._nodes[key] = _Node(goal)
         return self._nodes[key]
 
     def _advance(self, path: list[_Node]) -> None:
@@ -155,7 +178,9 @@ class Solver:
                 self._add_option(node)
             elif 0 < best.estimate(path) < _HOPELESS // 2:
                 left = [child for _, child in best.leaves if child.proof is None]
+                before = self.budget.used
                 self._advance([*path, max(reversed(left), key=lambda child: child.estimate)])
+                best.spent += self.budget.used - before
             self._settle(node)
         except Refuted as refutation:
             node.witness, node.tactics, node.options = refutation.point, [], []
@@ -166,7 +191,6 @@ class Solver:
         tier = node.tactics[-1].cost if node.tactics else 0
         while node.tactics and node.tactics[-1].cost == tier:
             tactic = node.tactics[-1]
-            is_first = node.source is None
             node.source = node.source or tactic.plans(node.goal, self.budget)
             try:
                 plan = next(node.source, None)
@@ -176,23 +200,23 @@ class Solver:
             if plan is None:
                 node.tactics.pop()
                 node.source = None
+                if tactic.delay and any(option.tactic is tactic for option in node.options):
+                    return
                 continue
-            if tactic.is_final and is_first:
-                node.tactics = [tactic]
             cost = (_STEP if tier else _FREE_STEP) + _TIER * plan.surcharge
-            node.options.append(_Option(plan, leaves, cost))
+            node.options.append(_Option(plan, leaves, cost, tactic))
             return
 
     def _settle(self, node: _Node) -> None:
         for option in list(node.options):
             false = [(leaf, n.witness) for leaf, n in option.leaves if n.witness is not None]
             if false:
-                node.options.remove(option)
+                node.options = [other for other in node.options if other is not option]
                 _pass_up(option.plan, *false[-1])
             elif all(child.proof for _, child in option.leaves):
                 for leaf, child in option.leaves:
                     assert child.proof is not None
-                    leaf.step, leaf.parts = child.proof.step, child.proof.parts
+                    leaf.adopt(child.proof)
                 node.proof = option.plan
                 return
 

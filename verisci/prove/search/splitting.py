@@ -9,12 +9,11 @@ from verisci.prove.kernel.region import Region
 from verisci.prove.kernel.rules import Goal
 from verisci.prove.search.bisection import Effort, bisect, moving
 from verisci.prove.search.plans import Budget, Plan, size
-from verisci.prove.search.reshaping import added, on_side
-from verisci.prove.search.samples import counterexample, samples, seen_side
+from verisci.prove.search.reshaping import added
+from verisci.prove.search.samples import counterexample, samples
 from verisci.prove.search.solving import collect
 from verisci.prove.search.substitution import given_facts
 from verisci.symbolic.algebra.forms import (
-    ANY_SIGN,
     NONNEGATIVE,
     NONPOSITIVE,
     NULL,
@@ -28,22 +27,15 @@ from verisci.symbolic.algebra.forms import (
 _MOST_SPLITS = 4
 
 
-def _is_plausible(goal: Goal, part: Form, budget: Budget) -> bool:
+def is_plausible_part(goal: Goal, part: Form) -> bool:
     rest = goal.form - part
     pieces = (Goal(goal.region, piece, NONNEGATIVE) for piece in sorted([part, rest], key=size))
-    return bool(part and rest) and all(counterexample(g, budget) is None for g in pieces)
+    return bool(part and rest) and all(counterexample(g) is None for g in pieces)
 
 
 def _parts(goal: Goal) -> Iterator[Form]:
     form = goal.form
     terms = [term(c, monomial) for monomial, c in form.terms]
-    for fact in goal.region.facts:
-        if len(fact.signs - NULL) == 1:
-            for monomial, c in fact.form.terms[-2:]:
-                inverse = term(1 / c, [(a, -e) for a, e in monomial])
-                shared = [t for t in terms if monomial and set(monomial) <= set(t.terms[0][0])]
-                if shared:
-                    yield fact.form * total(shared) * inverse
     for a in reversed(form.atoms):
         yield form - collect(form, a).get(0, Form())
     for x in sorted(form.variables):
@@ -58,7 +50,7 @@ def _parts(goal: Goal) -> Iterator[Form]:
 def by_terms(goal: Goal, budget: Budget) -> Iterator[Plan]:
     found: list[Form] = []
     for part in dict.fromkeys(_parts(goal)) if goal.signs - NULL == POSITIVE else ():
-        if goal.form - part not in found and _is_plausible(goal, part, budget):
+        if goal.form - part not in found and is_plausible_part(goal, part):
             found.append(part)
             yield from added(goal, part, budget)
             if len(found) == _MOST_SPLITS:
@@ -74,7 +66,7 @@ def by_first_integers(goal: Goal, budget: Budget) -> Iterator[Plan]:
                 {**goal.region.spans, x: span._replace(integer=False)}, goal.region.facts
             )
             is_short = span.hi is not None and span.hi - span.lo < 4
-            if is_short or counterexample(goal._replace(region=relaxed), budget) is not None:
+            if is_short or counterexample(goal._replace(region=relaxed)) is not None:
                 yield Plan(goal, budget).apply("cases", symbol(x) - span.lo, POSITIVE)
 
 
@@ -89,18 +81,6 @@ def by_ends(goal: Goal, budget: Budget) -> Iterator[Plan]:
             if (span.lo is None or span.lo < point) and (span.hi is None or point < span.hi):
                 yield Plan(goal, budget).apply("cases", symbol(x) - point, NONPOSITIVE)
                 break
-
-
-def by_contradiction(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    """Where no point is seen to meet the conditions, show that one of them fails."""
-    facts = [fact for fact in goal.region.facts if not fact.is_lemma]
-    if not samples(goal.region, goal.form):
-        for fact in reversed(facts):
-            others = Region(goal.region.spans, [f for f in facts if f is not fact])
-            side = seen_side(others, fact.form, budget)
-            opposite = on_side(side, strict=0 in fact.signs)
-            if side and opposite <= ANY_SIGN - fact.signs:
-                yield Plan(goal, budget).apply("refute", goal.region.facts.index(fact), opposite)
 
 
 def by_boxes(effort: Effort, *, only_if_slack: bool) -> Callable[[Goal, Budget], Iterator[Plan]]:

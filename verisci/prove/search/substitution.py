@@ -1,9 +1,9 @@
 """Changes of variable: to meet a side condition, to lose a variable, or to remove a quantile."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verisci.prove.kernel.boxes import Span, span_around
 from verisci.prove.kernel.region import Fact, Region
@@ -11,7 +11,7 @@ from verisci.prove.kernel.rules import Goal
 from verisci.prove.search.bisection import moving
 from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.reshaping import name
-from verisci.prove.search.samples import samples
+from verisci.prove.search.samples import Sample, counterexample, samples, seen_side
 from verisci.prove.search.solving import roots
 from verisci.symbolic.algebra.factoring import primitive
 from verisci.symbolic.algebra.forms import (
@@ -21,7 +21,9 @@ from verisci.symbolic.algebra.forms import (
     NULL,
     PI,
     POSITIVE,
+    ZERO,
     AlgebraError,
+    Atom,
     Form,
     atom,
     lift,
@@ -30,12 +32,18 @@ from verisci.symbolic.algebra.forms import (
 )
 
 _Bound = tuple[Form, bool]  # and whether it is strict
-_MOST_CHOICES = 3
+_MOST_CHOICES, _MOST_NAMES = 3, 8
+_ALGEBRAIC = ("var", "max", "if")
 
 
 def given_facts(goal: Goal) -> list[Fact]:
     names = set(moving(goal))
     return [f for f in goal.region.facts if not f.is_lemma and f.form.variables & names]
+
+
+def by_equalities(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    if any(fact.signs == NULL for fact in given_facts(goal)):
+        yield from islice(by_meeting_conditions(goal, budget), 2)
 
 
 def by_meeting_conditions(goal: Goal, budget: Budget) -> Iterator[Plan]:
@@ -96,9 +104,8 @@ def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Ite
     span, algebra, t = region.spans[x], region.algebra, region.fresh_name("u")
     free = Region(region.spans, [f for f in region.facts if x not in f.form.variables])
     near, far = (span.lo, span.hi) if side > 0 else (span.hi, span.lo)
-    if near is not None and -1 in free.sign((start - near) * side):
-        yield Plan(goal, budget).apply("cases", (start - near) * side, NONNEGATIVE)
-        return
+    is_split = len(goal.form.variables) < 3  # with more, an exact box is seldom worth the cases
+    is_nearer = near is None or -1 not in free.sign((start - near) * side)
     ends = [] if far is None else [(lift(far), span.hi_open if side > 0 else span.lo_open)]
     for fact in given_facts(goal):
         for root in roots(fact.form, x, algebra)[:1]:
@@ -108,22 +115,23 @@ def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Ite
     def plan(meaning: Form, new: Form, reach: Span) -> Plan:
         return Plan(goal, budget).apply("substitute", symbol(x), t, meaning, new, reach)
 
-    if ends:
-        (end, end_strict), width = ends[0], ends[0][0] - start
-        if free.sign(width * side) != POSITIVE and not strict and not end_strict:
-            yield Plan(goal, budget).apply("cases", width * side, POSITIVE)
-        elif free.sign(width * side) != POSITIVE:
-            yield Plan(goal, budget).apply("cases", width * side, POSITIVE)
-        elif side > 0:
-            reach = Span(fmpq(0), fmpq(1), strict, end_strict)
-            yield plan(algebra.divide(symbol(x) - start, width), start + width * symbol(t), reach)
-        else:
-            reach = Span(fmpq(0), fmpq(1), end_strict, strict)
-            yield plan(algebra.divide(end - symbol(x), width), end - width * symbol(t), reach)
+    (end, end_strict), width = (ends[0], ends[0][0] - start) if ends else ((start, True), ZERO)
+    if is_nearer and free.sign(width * side) == POSITIVE:
+        share = symbol(t) if side > 0 else 1 - symbol(t)
+        meaning = algebra.divide(symbol(x) - start, width)
+        reach = Span(fmpq(0), fmpq(1), *(strict, end_strict)[::side])
+        yield plan(meaning if side > 0 else 1 - meaning, start + width * share, reach)
         return
-    yield plan((symbol(x) - start) * side, start + symbol(t) * side, Span(fmpq(0), None, strict))
-    if side > 0 and free.sign(start) == POSITIVE and start.variables:
+    if not ends or not is_split:
+        reach = Span(fmpq(0), None, strict)
+        yield plan((symbol(x) - start) * side, start + symbol(t) * side, reach)
+    if not ends and side > 0 and free.sign(start) == POSITIVE and start.variables:
         yield plan(algebra.divide(symbol(x), start), start * symbol(t), Span(fmpq(1), None, strict))
+    if ends or not is_nearer:
+        test = width if is_nearer or near is None else start - near
+        split = Plan(goal, budget).apply("cases", test * side, POSITIVE)
+        split.surcharge = not is_split
+        yield split
 
 
 def _renamed(goal: Goal, meaning: Form, x: str, budget: Budget) -> Plan | None:
@@ -154,30 +162,49 @@ def by_fewer_variables(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """The gap may depend on two variables only through one expression, such as their ratio."""
     region, names = goal.region, sorted(goal.form.variables)
     inner = [arg for a in goal.form.all_atoms for arg in a.args if len(arg.variables) > 1]
-    meanings = [primitive(arg - arg.coefficient(()))[1] for arg in inner if size(arg) < 12]
+    inner += [fact.form for fact in given_facts(goal) if len(fact.form.variables & {*names}) > 1]
+    meanings = [primitive(arg - arg.coefficient(()))[1] for arg in inner if size(arg) < 24]
     for x, y in combinations(names, 2) if len(names) <= 4 else ():
         if 0 not in region.sign(symbol(y)):
             meanings.append(region.algebra.divide(symbol(x), symbol(y)))
         elif 0 not in region.sign(symbol(x)):
             meanings.append(region.algebra.divide(symbol(y), symbol(x)))
-    for meaning in list(dict.fromkeys(meanings))[:8]:
-        if _is_level(goal, meaning, budget):
-            for x in sorted(meaning.variables):
-                try:
-                    plan = _renamed(goal, meaning, x, budget)
-                except AlgebraError:
-                    continue
-                if plan is not None:
-                    last = plan.last and plan.last.goal
-                    if not last or len(last.region.core(last.form)[1].variables) < len(names):
-                        yield plan
-                        return
-                    break
+    for meaning in (m for m in dict.fromkeys(meanings) if _is_level(goal, m)):
+        meaning *= seen_side(region, meaning) or 1
+        for x in sorted(meaning.variables):
+            try:
+                plan = _renamed(goal, meaning, x, budget)
+            except AlgebraError:
+                continue
+            if plan is not None:
+                last = plan.last and plan.last.goal
+                if not last or len(last.region.core(last.form)[1].variables) < len(names):
+                    yield plan
+                    return
+                break
 
 
-def _is_level(goal: Goal, meaning: Form, budget: Budget) -> bool:
-    """Whether, along a level line of `meaning`, the gap seems to change by a factor at most."""
+def _is_level(goal: Goal, meaning: Form) -> bool:
+    """Whether the ratios of the terms seem to stay put along a level line of `meaning`."""
+    x, y = sorted(meaning.variables)[:2]
+    if not meaning.variables <= goal.form.variables:
+        return False
+    for sample in samples(goal.region, goal.form + meaning * PI)[:2]:
+        step = arb(2) ** -40
+        moved = [Sample({**sample.point, z: sample.point[z] + step}) for z in (x, y)]
+        along_x, along_y = (s.value(meaning) - sample.value(meaning) for s in moved)
+        level = {x: sample.point[x] + along_y, y: sample.point[y] - along_x}
+        after = Sample({**sample.point, **level})
+        rates = [after.value(part) / sample.value(part) - 1 for part in _halves(goal.form)]
+        scale = (abs(along_x) + abs(along_y)) * 2.0**-20
+        gap = after.value(goal.form) - sample.value(goal.form)
+        if abs(rates[0] - rates[1]) > scale and abs(gap) > scale:
+            return False
     return True
+
+
+def _halves(form: Form) -> list[Form]:
+    return [Form([(m, c) for m, c in form.terms if c * side > 0]) for side in (1, -1)]
 
 
 def by_naming(goal: Goal, budget: Budget) -> Iterator[Plan]:
@@ -185,14 +212,39 @@ def by_naming(goal: Goal, budget: Budget) -> Iterator[Plan]:
     form = goal.form
     tied = frozenset().union(*[fact.form.variables for fact in given_facts(goal)])
     for a in reversed(form.all_atoms):
-        if a.args and a.variables and a.op != "base":
-            hidden = goal.region.algebra.rewrite(form, {a: PI}).variables
-            if (a.variables - hidden - tied or len(a.variables - hidden) > 1) and a.op != "max":
+        if a.args and a.variables and len(form.variables) > 1:
+            if _own_variables(form, a) - tied:
                 yield name(goal, a.form, budget)
                 return
 
 
-def by_forgetting(goal: Goal, budget: Budget) -> Iterator[Plan]:
+def _own_variables(form: Form, a: Atom) -> frozenset[str]:
+    """Those that the form has only inside the atom."""
+    outside = {b for b in form.atoms if b != a}
+    for b in reversed(form.all_atoms):
+        if b in outside:
+            outside.update(c for arg in b.args for c in arg.atoms if c != a)
+    return a.variables - {b.value for b in outside if b.op == "var"}
+
+
+def by_naming_all(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """The goal may be one of algebra alone, whatever values its functions take."""
+    plan, count = Plan(goal, budget), 0
+    atoms = [a for a in reversed(goal.form.all_atoms) if a.variables and a.op not in _ALGEBRAIC]
+    for a in atoms[:_MOST_NAMES] if len(goal.form.variables) > 1 else ():
+        leaf = plan.last
+        if leaf is None:
+            break
+        if a in leaf.goal.form.all_atoms:
+            trial = name(leaf.goal, a.form, budget)
+            if trial.last is None or counterexample(trial.last.goal) is None:
+                leaf.adopt(trial)
+                count += 1
+    if count:
+        yield plan
+
+
+def by_naming_any(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """The goal may hold whatever value an atom takes in its range."""
     atoms = [a for a in reversed(goal.form.all_atoms) if a.args and a.variables and a.op != "base"]
     for a in atoms[:4]:
@@ -204,7 +256,7 @@ def by_period(goal: Goal, budget: Budget) -> Iterator[Plan]:
     region = goal.region
     for x in sorted(goal.form.variables):
         waves = [a.args[0] for a in goal.form.all_atoms if a.op in ("sin", "cos")]
-        rates = [(m, c) for u in waves for m, c in u.terms if x in term(1, m).variables]
+        rates = [(m, c) for u in waves for m, c in u.terms if (symbol(x).atoms[0], 1) in m]
         if not rates or region.spans[x].bounded or any(m != rates[0][0] for m, _ in rates):
             continue
         unit = fmpq()

@@ -36,7 +36,7 @@ def _merged(boxes: list[Spans]) -> list[Spans]:
     """Join boxes that meet along a whole face."""
     for x in boxes[0] if boxes else ():
         rows: dict[tuple[Span, ...], list[Spans]] = {}
-        for box in sorted(boxes, key=lambda box: box[x].inner):  # noqa: B023
+        for box in sorted(boxes, key=lambda box: box[x].inner):
             row = rows.setdefault(tuple(span for y, span in box.items() if y != x), [])
             span, last = box[x], row[-1][x] if row else None
             if last and last.hi is not None and last.hi + span.integer == span.lo:

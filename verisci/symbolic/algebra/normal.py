@@ -196,7 +196,7 @@ class Algebra:
             return self.power(base, exponent_of(q))
         if self.sign(base) == POSITIVE:
             return self.apply("exp", exponent * self.apply("log", base))
-        if not base and self.sign(exponent) == POSITIVE:
+        if self.sign(base) == NULL and self.sign(exponent) == POSITIVE:
             return ZERO
         return atom("pow", base, exponent).form
 
@@ -281,7 +281,7 @@ class Algebra:
         side = -1 if self._is_reflected(u) else 1
         u *= side
         square = (u * u).rational if len(u.terms) <= 1 else None
-        if square is not None and self.sign(u) <= NONNEGATIVE:
+        if square is not None and square >= 0 and self.sign(u) <= NONNEGATIVE:
             for turns, known in _SINES.items():
                 if sine_squared(square) == fmpq(*known):
                     return PI * Fraction(*turns) * side

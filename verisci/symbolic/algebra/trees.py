@@ -19,6 +19,8 @@ from verisci.symbolic.algebra.forms import (
 from verisci.symbolic.algebra.normal import Algebra
 from verisci.symbolic.tree import RELATIONS, Expr, compare, conjuncts, node, number
 
+NO_VALUE = number(1) / 0
+
 
 def _same(op: str) -> Callable[..., Form]:
     return lambda k, *args: k.apply(op, *args)
@@ -71,7 +73,7 @@ def from_tree(root: Expr, algebra: Algebra) -> Form:
         if part not in done:
             if part.op in ("num", "var"):
                 done[part] = lift(part.value) if part.op == "num" else symbol(part.value)
-            elif part.op == "call":
+            elif part.op == "call" or (part.op == "piecewise" and part.args[2:] == (NO_VALUE,)):
                 done[part] = go(part.args[0])
             elif part.op == "piecewise":
                 done[part] = branch(conjuncts(part.args[1]), part)
