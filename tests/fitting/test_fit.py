@@ -82,9 +82,10 @@ def test_contradicted_assumptions_give_no_set(cli, study, tmp_path, assumed):
     assert not (tmp_path / "set.csv").exists()
 
 
-def test_the_oracles_support_is_in_the_files_rows(study):
-    found = verisci.fit(study, "oracle", column="z", support="3,9")
-    assert [row["row"] for row in found.selected] == [3, 9]
+def test_the_oracles_support_is_in_the_files_rows(tmp_path):
+    (tmp_path / "z").write_text("0.1\nNA\n7\n0.2\n0.3\n")
+    found = verisci.fit(tmp_path / "z", "oracle", support="3,5")
+    assert [row["row"] for row in found.selected] == [3, 5]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from verisci.numeric.binding import bind
 from verisci.numeric.evaluate import rounded
 from verisci.numeric.precision import working_precision
 from verisci.numeric.rounding import Rounding
+from verisci.numeric.tables import first_pass, table
 from verisci.numeric.tables.cells import Careful, quick_rounder
 from verisci.numeric.tables.quantile import quick_quantile
 from verisci.symbolic.functions import FUNCTIONS
@@ -133,3 +134,17 @@ def test_the_quick_quantile_encloses_the_truth_tightly(bits):
         with working_precision(2 * bits):
             assert found.contains(ARB.Phi_inv(p))
         assert found.rel_accuracy_bits() > bits - 12
+
+
+@pytest.mark.parametrize("most", [7, 20, 45])
+def test_later_blocks_reuse_the_work_of_earlier_ones(monkeypatch, most):
+    def rows():
+        return verisci.table("sin(x) + log(y - 3)*z", x="1:3", y="1:20", z="1,2", workers=1)
+
+    whole, calls, primitive = rows(), [], ARB.primitive
+    monkeypatch.setattr(table, "_MOST_ROWS_A_BLOCK", most)
+    monkeypatch.setitem(
+        first_pass._QUICK, "log", lambda x: calls.append(x) or primitive("log", arb(x))
+    )
+    assert rows() == whole
+    assert len(calls) == 17

@@ -4,6 +4,7 @@ import codecs
 import csv
 import gzip
 import io
+import os
 import sys
 import zipfile
 import zlib
@@ -27,7 +28,7 @@ def read_bytes(path: FilePath) -> bytes:
             stream = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
             if stream.isatty():
                 raise InputError("it is a terminal; name a file, or pipe the data in")
-            data = _at_most(stream)
+            data = _at_most(stream, 0 if path == "-" else os.path.getsize(path))
         if data.startswith(b"\x1f\x8b"):
             data = _at_most(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -37,11 +38,15 @@ def read_bytes(path: FilePath) -> bytes:
     return data
 
 
-def _at_most(stream: IO[bytes] | gzip.GzipFile) -> bytes:
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise LimitError(f"it is past the limit of {MAX_BYTES / 1e9:g} GB")
-    return data
+def _at_most(stream: IO[bytes] | gzip.GzipFile, expected: int = 0) -> bytes:
+    """In pieces, so that nothing as large as the limit is set aside for a small file."""
+    pieces, size = [], 0
+    while max(size, expected) <= MAX_BYTES:
+        pieces.append(stream.read(max(expected - size, _PIECE)))
+        size += len(pieces[-1])
+        if not pieces[-1]:
+            return b"".join(pieces[:-1])
+    raise LimitError(f"it is past the limit of {MAX_BYTES / 1e9:g} GB")
 
 
 def plain_lines(data: bytes) -> bytes:

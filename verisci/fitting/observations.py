@@ -120,9 +120,8 @@ def _only_numeric(file: DataFile, taken: tuple[int | None, ...]) -> int:
     titles = excerpt(", ".join(map(file.title, found)), 300)
     if not set(found) & set(file.numeric):
         raise InputError(f"{file.source} has no column of numbers among {titles or 'the others'}")
-    raise InputError(
-        f"{file.source} has several numeric columns: {titles}; choose one with --column"
-    )
+    cure = "choose one with --column" + ("" if file.has_header else ", or put one score on a line")
+    raise InputError(f"{file.source} has several numeric columns: {titles}; {cure}")
 
 
 def _could_label(file: DataFile, column: int) -> bool:

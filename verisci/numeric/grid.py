@@ -30,10 +30,15 @@ MAX_TIED_VALUES = 200
 
 
 class Block(NamedTuple):
-    """Consecutive rows that are a grid themselves: each name's axis and its entries along it."""
+    """Consecutive rows that are a grid themselves: each name's axis and its entries along it.
+
+    It starts at `corner` in the whole grid, of whose axes it spans all but the `divided`.
+    """
 
     shape: tuple[int, ...]
     entries: dict[str, tuple[int, list[Entry]]]
+    corner: tuple[int, ...]
+    divided: frozenset[int]
 
     def shape_of(self, names: Iterable[str]) -> tuple[int, ...]:
         """The shape of an array over just the axes of these names."""
@@ -135,6 +140,7 @@ class Grid:
             widths.insert(0, -(-size // pieces))
             most = most // size
         starts = (range(0, size, width) for size, width in zip(self.shape, widths, strict=True))
+        divided = frozenset(i for i, size in enumerate(self.shape) if widths[i] < size)
         for corner in product(*starts):
             entries = {
                 name: (i, values.between(corner[i], corner[i] + widths[i]))
@@ -142,7 +148,7 @@ class Grid:
                 for name, values in axis.items()
             }
             shape = (min(w, n - c) for w, n, c in zip(widths, self.shape, corner, strict=True))
-            yield Block(tuple(shape), entries)
+            yield Block(tuple(shape), entries, corner, divided)
 
     def __iter__(self) -> Iterator[dict[str, Expr]]:
         for block in self.blocks(1024):

@@ -1,9 +1,10 @@
 """Fill one block of a table: the work that a worker does."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ class Job:
     definitions: Mapping[str, Expr]
     rounding: Rounding
     verify: bool = False
+    identity: bytes = field(default_factory=lambda: os.urandom(16))
 
 
 @dataclass
@@ -55,7 +57,7 @@ def fill(job: Job, block: Block) -> Filled:
 class _Filler:
     def __init__(self, job: Job, block: Block) -> None:
         self.job, self.block = job, block
-        self.first_pass = FirstPass(block, job.definitions)
+        self.first_pass = FirstPass(job.identity, block, job.definitions)
         self.tied_height = max([tree.height for tree in job.definitions.values()], default=0)
         digits = 0 if job.rounding.fixed else job.rounding.digits
         self.for_parameters = Careful(Rounding(max(digits, _LEAST_PARAMETER_DIGITS)))

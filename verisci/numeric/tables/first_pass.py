@@ -11,7 +11,7 @@ from functools import cached_property, partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
 
 from verisci.errors import InputError, UndecidedError
@@ -21,6 +21,7 @@ from verisci.numeric.balls import ARB
 from verisci.numeric.grid import Block
 from verisci.numeric.point import Point
 from verisci.numeric.tables.quantile import quick_quantile
+from verisci.numeric.tables.store import STORE, Array
 from verisci.symbolic.functions import FUNCTIONS, requirement
 from verisci.symbolic.tree import RELATIONS, Expr, conjuncts, node, number
 
@@ -48,21 +49,14 @@ _TESTS = {
 _TRUE, _FALSE = 1, -1
 
 
-class _Column:
-    """Values where `done`. No rational among them is longer than `bits`."""
-
-    def __init__(self, shape: tuple[int, ...], dtype: type) -> None:
-        self.values: NDArray[Any] = np.zeros(shape, dtype)
-        self.done = np.zeros(shape, bool)
-        self.bits = 0
-
-
 class FirstPass:
-    """`definitions` gives each name as a tree over the block's axes. Use at a working precision."""
+    """`table` tells one table from another, and `definitions` gives each name as a tree over the
+    block's axes. Use it at one working precision.
+    """
 
-    def __init__(self, block: Block, definitions: Mapping[str, Expr]) -> None:
-        self.block, self.definitions = block, definitions
-        self._columns: dict[Expr, _Column] = {}
+    def __init__(self, table: object, block: Block, definitions: Mapping[str, Expr]) -> None:
+        self.table, self.block, self.definitions = table, block, definitions
+        self._columns: dict[Expr, Array] = {}
         self._plain_trees: dict[Expr, Expr] = {}
         self._checked: dict[Expr, Mask] = {}
         self._faults: list[Mask] = []
@@ -140,8 +134,7 @@ class FirstPass:
         """A plain tree's array, filled in at least where wanted; it must have a value there."""
         column = self._columns.get(tree)
         if column is None:
-            kind = np.int8 if tree.op in ("compare", "integer") else object
-            column = self._columns[tree] = _Column(self.block.shape_of(tree.variables), kind)
+            column = self._columns[tree] = STORE.array(self.table, self.block, tree, ctx.prec)
         unused = tuple(axis for axis, size in enumerate(column.done.shape) if size == 1)
         needed = wanted.any(unused, keepdims=True) & ~column.done
         if not needed.any():

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from verisci.numeric.axes import exact_text, tree_of, value_of
 from verisci.numeric.grid import Grid
 from verisci.numeric.rounding import Rounding
 from verisci.numeric.tables.blocks import Filled, Job, fill
+from verisci.numeric.tables.store import STORE
 from verisci.parallel import default_workers, parallel_map
 from verisci.progress import track
 from verisci.rows.columns import NOTE, Batch, Column
@@ -114,7 +115,8 @@ class Table:
         results = parallel_map(
             work, blocks, workers=workers, scheduler=scheduler, executor=executor, ahead=2
         )
-        with closing(results):
+        with closing(results), ExitStack() as stack:
+            stack.callback(STORE.clear)
             for filled in track(results, "Tabulating", len(self.grid), size=len, printing=printing):
                 self.problems += filled.problems
                 batch = self._batch(filled)
