@@ -104,6 +104,12 @@ def test_a_bad_or_ambiguous_file_stops_with_the_cause(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize("cell", ["1.5x", "1 2", "1e", "--1", "0x10", "1.5.2", "1_0", "-", "1;2"])
+def test_the_shortcut_for_one_column_accepts_no_more_than_the_usual_way(read, cell):
+    with pytest.raises(InputError, match="row 401"):
+        read("z\n" + "0.5\n" * 400 + f"\n \n{cell}\n")
+
+
 def test_choosing_columns(read):
     content = "t,T,se,se\n1.5,2.5,1,0\n"
     assert [read(content, name).scores[0] for name in ("t", "T", 2)] == [1.5, 2.5, 2.5]

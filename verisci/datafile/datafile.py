@@ -55,6 +55,10 @@ class DataFile(ABC):
     def load(self, columns: Sequence[int]) -> list[pl.Series]:
         """The cells of these columns."""
 
+    def lone_floats(self) -> pl.Series | None:
+        """A shortcut past `load` for a file that is one column of plain numbers."""
+        return None
+
     def has_row_names(self, column: int) -> bool:
         """Whether this is the unnamed first column that R and pandas write."""
         return False
@@ -130,7 +134,17 @@ class _TextFile(DataFile):
         self._check_rows(frame)
         return [frame[str(i)] for i in columns]
 
-    def _scan(self) -> pl.LazyFrame:
+    def lone_floats(self) -> pl.Series | None:
+        if self._layout.width > 1 or self.mark(0) != "." or b'"' in self._data:
+            return None
+        columns = pl.col("0"), pl.col("1").is_not_null()
+        try:
+            values, extra = self._scan(pl.Float64).select(columns).collect(engine="streaming")
+        except pl.exceptions.PolarsError:
+            return None
+        return None if extra.any() or values.is_infinite().any() else values.drop_nulls()
+
+    def _scan(self, first: type[pl.DataType] = pl.String) -> pl.LazyFrame:
         """With one column too many, which shows the rows that have."""
         layout, data = self._layout, self._data
         if layout.separator == SPACES:
@@ -144,7 +158,7 @@ class _TextFile(DataFile):
             separator=layout.separator,
             quote_char='"' if quoted else None,
             skip_lines=layout.skip,
-            schema={str(i): pl.String for i in range(layout.width + 1)},
+            schema={str(i): pl.String if i else first for i in range(layout.width + 1)},
             missing_columns="insert",
             truncate_ragged_lines=True,
         )

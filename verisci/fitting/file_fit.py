@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -55,10 +56,13 @@ def fit(
     from verisci.datafile import read_file
 
     _check_request(method, se, df, parameters)
-    file = read_file(path, sheet)
+    # A pipe may keep us waiting, and only this thread can be interrupted.
+    piped = None if os.path.isfile(path) and path != "-" else read_file(path, sheet)
     # The reader's threads work while the formulas load.
     with ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(observations, file, column, se, label)
+        reading = pool.submit(
+            lambda: observations(piped or read_file(path, sheet), column, se, label)
+        )
         from verisci.sparse.contradiction import contradiction
         from verisci.sparse.sets import confidence_set
 

@@ -43,7 +43,9 @@ def observations(file: DataFile, column: Choice, se: Choice, label: Choice) -> O
         others = (i for i in range(len(file.names)) if i not in (of_estimates, of_errors))
         of_labels = next((i for i in others if _could_label(file, i)), None)
     chosen = [i for i in (of_estimates, of_errors, of_labels) if i is not None]
-    cells = dict(zip(chosen, file.load(chosen), strict=True))
+    lone = file.lone_floats() if len(chosen) == 1 else None
+    loaded = file.load(chosen) if lone is None or lone.is_empty() else [lone]
+    cells = dict(zip(chosen, loaded, strict=True))
 
     estimates = file.floats(of_estimates, cells[of_estimates])
     if column is None and _counts_rows(estimates):
