@@ -1,5 +1,6 @@
+from proofs_check.few_nulls import false_positive_rate
 from proofs_check.setting import BAR_TS, EXAMPLE, LEVELS, PATHS, RANGES
-from verisci.audit import Claim, Counterexample, Limit, Repair, Result
+from verisci.audit import Claim, Limit, Result
 
 section = Result(
     "Appendix A",
@@ -7,29 +8,13 @@ section = Result(
     over=RANGES,
     at=EXAMPLE,
     claims=[
-        Claim(
+        false_positive_rate(
             "fpr",
             r"As $d, s \to \infty$, the false positive rate of $\bar{M}^{TS}_{\alpha'}$ is at most "
             r"$1-\delta$.",
-            Counterexample(
-                r"As in Corollary 5: at $a/\sigma \ge \bar{\phi}$ the rate is "
-                "{{fpr_ts(threshold=t_bar_ts_high) | 5}} for every $s$, and so in the limit.",
-                "fpr_ts(threshold=t_bar_ts_high) > 1.3*(1 - delta)",
-                let=LEVELS | {"d": "s + 1", "delta": "0.99"},
-            ),
-            survives=r"It stands once $d - s \to \infty$. The same condition is needed for "
-            r"$\bar{M}^{TS}_{\alpha'} \in \mathcal{M}$ in Corollary 13.",
-            repair=Repair(
-                r"The same, with $d - s \to \infty$.",
-                Limit(
-                    "fpr_ts(threshold=t_bar_ts_high) <= 1 - delta",
-                    paths=[PATHS[0], {"s": "n", "d": "n + ceil(log(n))"}],
-                    let=LEVELS | {"delta": "0.999"},
-                ),
-                "fpr_ts(threshold=t_fpr_ts) == 1 - delta",
-                expect="supported",
-            ),
-            expect="refuted",
+            sides=2,
+            nulls=1,
+            delta="0.99",
         ),
         Claim(
             "coverage",

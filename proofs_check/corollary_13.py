@@ -1,4 +1,5 @@
 from proofs_check.corollary_8 import SLOWLY, SPARSE
+from proofs_check.few_nulls import false_positive_rate
 from proofs_check.setting import BAR_TS, EXAMPLE, LEVELS_AND_CONSTANT, PATHS, RANGES
 from verisci.audit import Claim, Limit, Result, Slip, Threshold
 
@@ -35,6 +36,14 @@ corollary = Result(
             ),
             ref="(A.13)",
             expect="supported",
+        ),
+        false_positive_rate(
+            "high-member",
+            r"At high SNR, $\bar{M}^{TS}_{\alpha'} \in \mathcal{M}$, and so its selector is "
+            r"in $\mathcal{F}(\delta)$.",
+            sides=2,
+            nulls=2,
+            delta="0.999",
         ),
         Claim(
             "high-upper",

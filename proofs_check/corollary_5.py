@@ -1,7 +1,6 @@
+from proofs_check.few_nulls import false_positive_rate
 from proofs_check.setting import BAR, EXAMPLE, LEVELS, PATHS, RANGES
-from verisci.audit import Claim, Counterexample, Limit, Repair, Result, Threshold
-
-FEW_NULLS = LEVELS | {"d": "s + 1", "delta": "0.99"}
+from verisci.audit import Claim, Limit, Result, Threshold
 
 corollary = Result(
     "Corollary 5",
@@ -9,33 +8,15 @@ corollary = Result(
     over=RANGES,
     at=EXAMPLE,
     claims=[
-        Claim(
+        false_positive_rate(
             "fpr",
             r"As $d, s \to \infty$, the false positive rate of $\bar{M}_{\alpha'}$ is at most "
             r"$1-\delta$.",
-            Counterexample(
-                r"At $a/\sigma \ge \bar{\kappa}$ the threshold depends on $d$ and $s$ only through "
-                "$d - s$. With that fixed, the rate is {{fpr(threshold=t_bar_high) | 5}} for every "
-                "$s$, and so in the limit.",
-                "fpr(threshold=t_bar_high) > 1.3*(1 - delta)",
-                let=FEW_NULLS,
-            ),
-            survives=r"The corollary stands once $d - s \to \infty$, which any sparse problem "
-            r"has. The same condition is needed for $\bar{M}_{\alpha'} \in \mathcal{M}_+$ in "
-            "Corollary 8.",
-            repair=Repair(
-                r"The same, with $d - s \to \infty$.",
-                Limit(
-                    "fpr(threshold=t_bar_high) <= 1 - delta",
-                    paths=[*PATHS[:2], {"s": "n", "d": "n + ceil(log(n))"}],
-                    let=LEVELS | {"delta": "0.999"},
-                ),
-                "fpr(threshold=t_fpr) == 1 - delta",
-                expect="supported",
-            ),
-            headline="Corollary 5's false positive rate, and its two-sided twin, need "
-            r"$d - s \to \infty$.",
-            expect="refuted",
+            sides=1,
+            nulls=1,
+            delta="0.99",
+            headline=r"The false positive rate of $\bar{M}$ (Corollaries 5, 8 and 13) needs one "
+            r"more hypothesis, $d - s \to \infty$.",
         ),
         Claim(
             "coverage",

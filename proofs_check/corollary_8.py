@@ -1,3 +1,4 @@
+from proofs_check.few_nulls import false_positive_rate
 from proofs_check.setting import BAR, EXAMPLE, LEVELS_AND_CONSTANT, PATHS, RANGES
 from verisci.audit import Claim, Limit, Result, Slip, Threshold
 
@@ -47,6 +48,14 @@ corollary = Result(
             ),
             ref="(3.7)",
             expect="supported",
+        ),
+        false_positive_rate(
+            "high-member",
+            r"At high SNR, $\bar{M}_{\alpha'} \in \mathcal{M}_+$, and so its selector is "
+            r"in $\mathcal{F}(\delta)$.",
+            sides=1,
+            nulls=2,
+            delta="0.999",
         ),
         Claim(
             "high-upper",

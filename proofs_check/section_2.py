@@ -23,12 +23,10 @@ section = Result(
         ),
         Claim(
             "spare-level",
-            r"Under (2.11) the nulls use at most a share $1/(1+\epsilon)$ of $\alpha-\alpha'$. "
-            "Every such SNR has the form shown.",
+            r"Under (2.11) the nulls use at most a share $1/(1+\epsilon)$ of $\alpha-\alpha'$.",
             "(d - s)*(1 - eta_plus) <= (alpha - alpha_prime)/(1 + epsilon)*(d - s)/d"
             " <= (alpha - alpha_prime)/(1 + epsilon)",
-            over="q in (0, (alpha - alpha_prime)/((1 + epsilon)*d)]",
-            let={"snr": "-Phi_inv(q) - Phi_inv(alpha_prime/s)"},
+            given="snr >= kappa_epsilon",
             expect="proved",
         ),
         Claim(

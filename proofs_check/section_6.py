@@ -12,6 +12,7 @@ DISTANCE = {
     "adaptive": "adaptive_distance",
 }
 BONFERRONI = "distance(threshold=u_bonferroni, margin=u_bonferroni)"
+ADAPTIVE_LONGEST = "adaptive_distance > max({hat}, {bar})".format(**DISTANCE)
 PLUGIN_MISSES = "1 - selection_chance(threshold=t_plugin)^s"
 PLUGIN_ADMITS = "1 - (1 - fpr(threshold=t_plugin))^(d - s)"
 
@@ -44,9 +45,7 @@ simulations = Result(
             *each("{} >= 0.93", COVERAGE),
             checks=[
                 Threshold("adaptive_coverage >= 1 - alpha", "snr in [4, 12]"),
-                Plot(
-                    "Exact coverage.", COVERAGE, "snr in [2, 10]", y_label="coverage", level="0.95"
-                ),
+                Plot("Exact values.", COVERAGE, "snr in [2, 10]", y_label="coverage", level="0.95"),
             ],
             over="snr in (4, 12]",
             at={"snr": 5},
@@ -122,10 +121,10 @@ simulations = Result(
                     for name, distance in DISTANCE.items()
                 ),
                 Plot(
-                    "Exact mean distance.",
+                    "Exact values.",
                     DISTANCE | {"Bonferroni": BONFERRONI},
                     "snr in [5, 10]",
-                    y_label="distance",
+                    y_label="mean distance",
                     points=50,
                 ),
             ],
@@ -143,12 +142,9 @@ simulations = Result(
         Claim(
             "adaptive-longest",
             "At high SNR the adaptive set has the largest average distance of the three.",
-            Search(
-                f"adaptive_distance > max({DISTANCE['hat']}, {DISTANCE['bar']})",
-                over="snr in [8, 12]",
-                cases=24,
-            ),
-            note="At a moderate SNR it is the shortest, but there it does not cover.",
+            Search(ADAPTIVE_LONGEST, over="snr in [8, 12]", cases=24),
+            checks=Threshold(ADAPTIVE_LONGEST, "snr in [4, 12]"),
+            note="That is so from an SNR of {{threshold}}, where the other two shorten.",
             expect="supported",
         ),
         Claim(

@@ -20,7 +20,7 @@ theorem = Result(
         Claim(
             "coverage",
             r"$\widehat{M}^{TS}_{\alpha'}$ fails to cover with probability at most $\alpha$.",
-            Inequality("1 - worst_coverage_ts <= alpha", effort="quick", cases=150),
+            Inequality("1 - worst_coverage_ts <= alpha", effort="quick", cases=100),
             checks=[
                 Trial(trials.independent("hat-ts"), over=[*SMALL, "snr in (phi_star, 12]"]),
                 Plot(

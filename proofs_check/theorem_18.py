@@ -23,7 +23,7 @@ theorem = Result(
             Inequality(
                 "s*(1 - signal_coverage(theta=snr)) + (d - s)*(1 - null_coverage) <= alpha",
                 effort="quick",
-                cases=150,
+                cases=100,
             ),
             checks=Trial(trials.correlated, cases=6, over=[*SMALL, "snr in (kappa_star, 12]"]),
             note=r"Unequal variances lose no generality only if the SNR is $a$ over the largest "

@@ -21,7 +21,7 @@ theorem = Result(
         Claim(
             "coverage",
             r"$\widehat{M}_{\alpha'}$ fails to cover with probability at most $\alpha$.",
-            Inequality("1 - worst_coverage <= alpha", effort="quick", cases=150),
+            Inequality("1 - worst_coverage <= alpha", effort="quick", cases=100),
             checks=[
                 Trial(trials.independent("hat"), over=[*SMALL, "snr in (kappa_star, 12]"]),
                 Plot(

@@ -13,10 +13,7 @@ theorem = Result(
         Claim(
             "coverage",
             r"$\hat{M}^{ad}_{\alpha'}$ fails to cover with probability at most $\alpha$.",
-            Limit(
-                "adaptive_worst_noncoverage <= alpha",
-                paths=[PATHS[0], {"s": "ceil(n^(1/40))", "d": "n"}],
-            ),
+            Limit("adaptive_worst_noncoverage <= alpha", paths=PATHS[:2]),
             checks=Threshold(
                 "adaptive_worst_noncoverage <= alpha",
                 "C_prime in [0, 24]",

@@ -12,6 +12,7 @@ import verisci
 SAMPLES = Path(__file__).parent / "samples"
 REPORTS = ["audit.html", "audit.json", "audit.md"]
 TRUE = 'format = 1\n[[claim]]\nid = "a"\nclaim = "x > 0"\nfor = "x in (0, 1)"\n'
+DOUBLING = "let.a0 = 'x'\n" + "".join(f"let.a{n + 1} = 'a{n}*a{n}'\n" for n in range(40))
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +77,7 @@ def test_status(cli, change, status):
         ("c.toml", TRUE + 'let = { x = "x" }', "depend on each other or on themselves: x"),
         ("c.toml", TRUE + TRUE[11:], "line 6: the id a is already used at c.toml, line 2"),
         ("c.toml", TRUE.replace("[[claim]]", "[claim]"), "double brackets"),
+        ("c.toml", TRUE + DOUBLING, "past the limit"),
         ("c.toml", "format = 1", "holds no claims"),
         ("c.py", "x = 1\ndef f(:", "c.py, line 2: SyntaxError"),
         ("c.py", "x = 1\n1/0", "c.py, line 2: ZeroDivisionError"),

@@ -148,7 +148,14 @@ def test_threshold(examine, claim, span, start):
 
 
 def test_a_threshold_out_of_reach_is_undecided(examine):
-    assert examine(Threshold("log(log(x)) > 9", "x in [2, inf)")).verdict == "undecided"
+    found = examine(Threshold("log(log(x)) > 9", "x in [2, inf)"), note="{{threshold}}")
+    assert (found.verdict, found.note) == ("undecided", "(not found)")
+
+
+def test_sizes_past_the_engines_limits_are_left_out(examine):
+    threshold = Threshold("gamma(n + 1) > 3^n", "n in integers [1, inf)", effort=None)
+    assert examine(threshold).findings[0].details == {"threshold": "7"}
+    assert examine(Limit("n*gamma(n)/gamma(n + 1) == 1")).verdict == "supported"
 
 
 @given(st.fractions(-999, 999, max_denominator=10**6).filter(lambda x: abs(x) > 1e-6))

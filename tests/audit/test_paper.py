@@ -1,5 +1,6 @@
 """Each claim of the paper is an item; and the audit can fail."""
 
+import shlex
 from collections import Counter
 
 import numpy as np
@@ -25,12 +26,14 @@ def outcome(id, *altered):
 
 
 @pytest.mark.parametrize("id", verisci.claim_ids())
-def test_claim_gets_its_recorded_verdict(id):
+def test_claim_gets_its_recorded_verdict(id, cli):
     found = outcome(id)
     assert found.passed, [finding.summary for finding in found.findings]
     if found.verdict in FALLEN:
         assert found.witness is not None
-        assert found.command.startswith("verisci ")
+        words = shlex.split(found.command)[1:]
+        if words != ["audit", "--only", id]:
+            assert cli(*words, "--json").json["verdict"] == found.verdict
 
 
 def test_every_result_is_audited():

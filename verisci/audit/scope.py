@@ -11,18 +11,18 @@ from typing import Any
 
 from verisci.audit.findings import Question
 from verisci.audit.hypotheses import Hypotheses
-from verisci.audit.values import holds
-from verisci.errors import DomainError, InputError, UndecidedError, excerpt
+from verisci.audit.values import Values, holds
+from verisci.errors import DomainError, InputError, LimitError, UndecidedError, excerpt
 from verisci.numeric.binding import exact_tree
 from verisci.symbolic.definition import Definition, Parameter
 from verisci.symbolic.latex import to_latex
-from verisci.symbolic.parser import parse_condition, parse_expression, parse_range
+from verisci.symbolic.parser import MAX_HEIGHT, parse_condition, parse_expression, parse_range
 from verisci.symbolic.ranges import Range
 from verisci.symbolic.text import to_text
 from verisci.symbolic.tokens import tokenize
-from verisci.symbolic.tree import Expr, conjuncts, substitute, variable, walk
+from verisci.symbolic.tree import Expr, conjuncts, fold, substitute, variable, walk
 
-Values = Mapping[str, Expr]
+_MAX_WRITTEN = 20_000
 
 
 @dataclass(frozen=True)
@@ -240,8 +240,19 @@ def _ordered(uses: Mapping[str, Iterable[str]]) -> list[str]:
     return order
 
 
+def is_writable(tree: Expr) -> bool:
+    """Names that each use the last one twice double in length when they are written out."""
+
+    def length(part: Expr, lengths: list[int]) -> int:
+        return 1 + sum(lengths[2:] if part.op == "call" else lengths)
+
+    return tree.height <= MAX_HEIGHT and fold(tree, length) <= _MAX_WRITTEN
+
+
 def _written_out(values: Values) -> dict[str, Expr]:
     done: dict[str, Expr] = {}
     for name in _ordered({name: tree.variables for name, tree in values.items()}):
         done[name] = substitute(values[name], done)
+        if not is_writable(done[name]):
+            raise LimitError(f"{name}, written out, is past the limit of {_MAX_WRITTEN:,} terms")
     return done

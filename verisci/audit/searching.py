@@ -120,8 +120,10 @@ def _ends(problem: Problem, start: Values, reach: Reach) -> Iterator[Values]:
 
 def _try(problem: Problem, point: Values | None, tally: Tally) -> Rounded | None:
     """Record one case, and give its relative margin."""
+    if point is not None and tuple(point.values()) in tally.seen:
+        return None
     tally.tried += 1
-    if point is None or tuple(point.values()) in tally.seen:
+    if point is None:
         return None
     tally.seen.add(tuple(point.values()))
     try:

@@ -12,13 +12,13 @@ from verisci.audit.findings import Finding, point_text
 from verisci.audit.hypotheses import Assuming, count, text
 from verisci.audit.margins import margin_chart
 from verisci.audit.prose import fill
-from verisci.audit.scope import Problem, Scope
+from verisci.audit.scope import Problem, Scope, is_writable
 from verisci.audit.searching import Failure, Tally, failure_at, search
 from verisci.audit.values import NO_ANSWER, Values, figure, holds, sides
 from verisci.audit.verdicts import PROVED, REFUTED, SUPPORTED, UNDECIDED, UNDEFINED, VACUOUS
 from verisci.errors import DomainError, InputError, excerpt
 from verisci.symbolic.text import to_text
-from verisci.symbolic.tree import Expr, all_of, conjuncts, fold, walk
+from verisci.symbolic.tree import Expr, conjuncts, fold, node
 
 EFFORTS = ("quick", "standard", "thorough")
 
@@ -183,13 +183,10 @@ def _command(problem: Problem, scope: Scope, failure: Failure) -> str:
     def written_out(part: Expr, args: list[Expr]) -> Expr:
         return args[0] if is_own(part) else part.with_args(args)
 
-    def portable(tree: Expr) -> str:
-        return to_text(fold(tree, written_out))
-
-    whole = all_of([problem.tree, *problem.conditions])
+    claim, *values = (fold(tree, written_out) for tree in (problem.tree, *failure.point.values()))
     # Writing a formula out drops its domain.
-    loses_domain = failure.verdict == UNDEFINED and any(map(is_own, walk(whole)))
-    if loses_domain or not is_closed_form(whole):
+    loses_domain = failure.verdict == UNDEFINED and claim is not problem.tree
+    if loses_domain or not is_closed_form(claim) or not is_writable(node("and", claim, *values)):
         return ""
-    values = [f"{name}={portable(value)}" for name, value in failure.point.items()]
-    return shlex.join(["verisci", "check", portable(problem.tree), *values])
+    words = [f"{name}={value}" for name, value in zip(failure.point, values, strict=True)]
+    return shlex.join(["verisci", "check", to_text(claim), *words])

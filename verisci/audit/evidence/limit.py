@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Unpack
 
 from verisci.audit.crossing import least_from
@@ -13,9 +13,9 @@ from verisci.audit.findings import Chart, Exhibit, Finding, Question, point_text
 from verisci.audit.hypotheses import Assuming, Hypotheses, assignments, text
 from verisci.audit.margins import as_float
 from verisci.audit.scope import Problem, Scope
-from verisci.audit.values import NO_ANSWER, figure, holds, rounded_if_any
+from verisci.audit.values import NO_ANSWER, figure, holds, rounded, rounded_if_any
 from verisci.audit.verdicts import SUPPORTED, UNDECIDED
-from verisci.errors import InputError, excerpt
+from verisci.errors import InputError, LimitError, excerpt
 from verisci.numeric.rounding import Rounded
 from verisci.symbolic.text import number_text
 from verisci.symbolic.tree import Expr, compare, node, number
@@ -26,6 +26,8 @@ Path = Mapping[str, Any]
 EXPONENTS = (1, 2, 3, 6, 10, 30, 100, 316, 1000)
 # For an error that changes sign late, as (c − log log n)/log n does.
 _FURTHER = (3162, 10_000, 31_623)
+# For a sequence whose parts, such as n!, pass the engines' limits sooner.
+_NEARER = ((10, 32, 100), (1, 3, 10))
 # Enough to tell n from n + 1 at 1e1000.
 _BITS = 4096
 _TABULATED = (2, 6, 100, 1000)
@@ -56,14 +58,14 @@ class Limit(Evidence):
         growing = scope if "n" in scope.names else scope.inside(_GROWING)
         tracks = [self._track(growing.letting(path), path) for path in self.paths]
         lost = [track.label for track in tracks if not track.shown_by]
-        furthest = max(track.shown_by or 0 for track in tracks)
-        summary = f"The trend agrees on every path, out to $n = 10^{{{furthest}}}$."
+        furthest = min(track.shown_by or 0 for track in tracks)
+        summary = f"The trend agrees on every path, out to n = 1e{furthest}."
         if lost:
             summary = f"The trend does not show it on the path {lost[0]}; that is no refutation."
         summary += self._at_example(growing.letting(self.paths[0]))
         table = Exhibit(
             "",
-            ("Path", "Reached", *(f"$n = 10^{{{k}}}$" for k in _TABULATED)),
+            ("Path", "Reached", *(f"n = 1e{k}" for k in _TABULATED)),
             tuple(track.row() for track in tracks),
         )
         first = tracks[0]
@@ -89,10 +91,8 @@ class Limit(Evidence):
         problem = scope.problem(sequence - target if target else sequence)
         if free := [r.name for r in problem.ranges if r.name != "n"]:
             raise InputError(f"a limit needs {', '.join(free)} in each path or in `let`")
-        equations = [scope.equation(name) for name in path] or ["n"]
-        label = ", ".join(f"${equation}$" for equation in equations)
         aim = target and scope.expand(target)
-        return _Track(label, problem, scope.expand(sequence), relation, aim)
+        return _Track(point_text(path) or "n", problem, scope.expand(sequence), relation, aim)
 
     def _question(self, scope: Scope) -> Question:
         sequence, relation, target = self._read(scope)
@@ -152,7 +152,17 @@ class _Track:
     @cached_property
     def shown_by(self) -> int | None:
         """The exponent of n by which the trend shows the limit, if it does."""
-        return next((last[-1] for last in (EXPONENTS[-3:], _FURTHER) if self._trends(last)), None)
+        ladders = [EXPONENTS[-3:], _FURTHER]
+        if self._overflows(EXPONENTS[-1]):
+            ladders = [next((ladder for ladder in _NEARER if not self._overflows(ladder[-1])), ())]
+        return next((ladder[-1] for ladder in ladders if ladder and self._trends(ladder)), None)
+
+    def _overflows(self, exponent: int) -> bool:
+        try:
+            rounded(self.sequence, _size(Fraction(10**exponent)), 4, _BITS)
+        except NO_ANSWER as error:
+            return isinstance(error, LimitError)
+        return False
 
     def _trends(self, exponents: tuple[int, ...]) -> bool:
         sizes = [Fraction(10**exponent) for exponent in exponents]
@@ -178,8 +188,9 @@ class _Track:
         for percent in (1, 10):
             within = f"within {percent / 100}" if zero else f"within {percent}%"
             goals.append((compare(100 * gap, "<=", percent * unit), within))
+        scan = [n for n in _SCAN if n <= 10**self.shown_by]
         for goal, words in goals[self.relation == "==" :]:
-            start = least_from(lambda n, goal=goal: self._holds(goal, n), _SCAN, 2, whole=True)  # type: ignore[misc]
+            start = least_from(partial(self._holds, goal), scan, 2, whole=True)
             if start is not None:
                 return f"{words} from n = {number_text(start)}"
         return "not yet within 10%"

@@ -14,11 +14,11 @@ from verisci.audit.margins import abscissas, margin_chart
 from verisci.audit.scope import Problem, Scope
 from verisci.audit.values import NO_ANSWER, SEARCH_BITS, Values, holds, rounded
 from verisci.audit.verdicts import PROVED, SUPPORTED, UNDECIDED
-from verisci.errors import InputError
+from verisci.errors import DomainError, InputError
 from verisci.symbolic.ranges import Range
 from verisci.symbolic.text import number_text
 from verisci.symbolic.tokens import tokenize
-from verisci.symbolic.tree import number, variable
+from verisci.symbolic.tree import number
 
 _RESTARTS, _PLOTTED = 6, 500
 _FAR_EXPONENTS = (4, 5, 6, 8, 10, 14, 20, 30, 50, 100, 300, 1000)
@@ -55,11 +55,12 @@ class Threshold(Evidence):
             others = ", ".join(r.name for r in problem.ranges if r.name != name)
             raise InputError(f"a threshold varies {name} alone; fix {others or 'it'} with `let`")
         (span,) = problem.ranges
-        scan = [x for x in _scan(span) if _is_true(problem, x, claim=False)]
-        shown = Finding("threshold", UNDECIDED, "", problem.question)
-        symbol = f"${scope.latex(variable(name))}$"
+        scan = [x for x in _scan(span) if _is_admitted(problem, x)]
+        while scan and _truth(problem, scan[-1]) is None:
+            scan.pop()
+        shown = Finding("threshold", UNDECIDED, "", problem.question, figures={self.name: ""})
         for _ in range(_RESTARTS):
-            start = least_from(lambda x: _is_true(problem, x), scan, 4, whole=span.integer)
+            start = least_from(lambda x: bool(_truth(problem, x)), scan, 4, whole=span.integer)
             if start is None:
                 return replace(shown, summary="It fails at the largest value tried; no refutation.")
             verdict, witness = self._prove(
@@ -68,15 +69,16 @@ class Threshold(Evidence):
             if not witness:
                 break
             if witness[name].op != "num" or witness[name].value > scan[-1]:
-                return replace(shown, summary=f"It fails again at {symbol} = {witness[name]}.")
+                return replace(shown, summary=f"It fails again at {name} = {witness[name]}.")
             scan = sorted({*scan, witness[name].value})
         else:
             return replace(shown, summary="It fails again beyond each threshold found.")
         first = number_text(start)
-        summary = f"Proved from {symbol} = {first} on."
+        summary = f"Proved from {name} = {first} on."
         if verdict != PROVED:
-            last = number_text(scan[-1]) if span.upper else "1e1000"
-            summary = f"It holds at every value tried from {symbol} = {first} to {last}."
+            summary = (
+                f"It holds at every value tried from {name} = {first} to {number_text(scan[-1])}."
+            )
         return replace(
             shown,
             verdict=PROVED if verdict == PROVED else SUPPORTED,
@@ -105,9 +107,17 @@ def _scan(span: Range) -> list[Fraction]:
     return sorted({Fraction(round(x)) for x in found} if span.integer else found)
 
 
-def _is_true(problem: Problem, x: Fraction, *, claim: bool = True) -> bool:
-    point = {problem.ranges[0].name: number(x)}
+def _is_admitted(problem: Problem, x: Fraction) -> bool:
     try:
-        return problem.admits(point) and (not claim or holds(problem.tree, point, bits=SEARCH_BITS))
+        return problem.admits({problem.ranges[0].name: number(x)})
     except NO_ANSWER:
         return False
+
+
+def _truth(problem: Problem, x: Fraction) -> bool | None:
+    """None where the engines cannot tell."""
+    point = {problem.ranges[0].name: number(x)}
+    try:
+        return problem.admits(point) and holds(problem.tree, point, bits=SEARCH_BITS)
+    except NO_ANSWER as error:
+        return False if isinstance(error, DomainError) else None

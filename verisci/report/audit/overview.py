@@ -57,7 +57,7 @@ def first_screen(audit: Audit) -> list[Column]:
 def _words(claim: Outcome) -> str:
     questions = [f.question for f in claim.findings if f.question and f.question.latex]
     words = claim.statement or (f"${questions[0].latex}$" if questions else claim.id)
-    return f"{claim.ref or claim.id}{', repaired' * bool(claim.repairs)}: {words}"
+    return f"{claim.id}: {words}"
 
 
 def _other_falls(audit: Audit, ids: set[str]) -> str:

@@ -43,8 +43,10 @@ def render(template: str, audit: Audit) -> str:
         "base64": lambda text: b64encode(text.encode()).decode(),
     }
 
+    proofs = [section for section in audit.sections if section.proves]
+
     def proofs_of(result: Section) -> list[Section]:
-        return [section for section in audit.sections if result.id in section.proves]
+        return [proof for proof in proofs if result.id in proof.proves]
 
     return environment.get_template(template).render(
         audit=audit,
