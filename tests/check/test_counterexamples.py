@@ -13,7 +13,7 @@ from verisci.symbolic.parser import parse_expression
 from verisci.symbolic.tree import all_of
 
 # The benchmark runs these too.
-SLOW = {"tiny-chang", "tiny-simplex", "tiny-beside-a-border", "window-rotated"}
+SLOW = {"tiny-chang", "tiny-simplex", "window-rotated"}
 ROWS = [json.loads(line) for line in NEAR_MISSES.read_text().splitlines()]
 
 

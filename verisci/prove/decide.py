@@ -21,7 +21,7 @@ from verisci.symbolic.tree import Expr, compare
 PROVED = "The kernel replayed a proof for the whole range."
 _FALSEHOOD = "1 < 0"
 _GLANCE = 1500
-_MOST_HINTS = 6
+_MOST_HINTS = 2
 _MOST_INHABITANT_WORK = 2_000_000
 _GRACE = 0.05
 
@@ -44,8 +44,8 @@ _EFFORTS = {
 
 def _timed_turns(timeout: float) -> list[Turn]:
     """Short turns come first, so that neither kind of easy claim waits on the other search."""
-    last = Turn(int(THOROUGH * max(1, timeout / 3)), math.inf, 0.8, 1)
-    return [Turn(QUICK, 25_000, 0.25, 0.35), Turn(STANDARD, 700_000, 0.55, 0.65), last]
+    last = Turn(int(THOROUGH * max(1, timeout / 3)), math.inf, 0.85, 1)
+    return [Turn(QUICK, 40_000, 0.2, 0.3), Turn(STANDARD, 800_000, 0.45, 0.65), last]
 
 
 def decide(

@@ -53,6 +53,10 @@ class Line:
         order = sorted(range(len(grid)), key=lambda i: grid[i].size.height_bits())
         taken = {i: self.sample(grid[i]) for i in order}
         samples = [taken[i] for i in range(len(grid))]
+        # Beside an anchor the grid already has every scale, so a tie there needs no closing in.
+        anchors = [anchor.size for anchor in self.axis.anchors]
+        ties = {i for i, s in taken.items() if s.reading and s.reading.gap == 0}
+        order = [i for i in order if not (i in ties and grid[i].size in anchors)]
         dips = [(i, measure) for i in order if (measure := _dip(samples, i)) is not None]
         return samples, [self._close_in(samples[i - 1 : i + 2], m) for i, m in dips[: 4 << level]]
 
