@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verisci import DomainError, InputError, LimitError, UndecidedError, formulas
-from verisci.numeric.balls import enclose
+from verisci.numeric.balls import ARB, enclose
 from verisci.numeric.evaluate import holds, rounded
 from verisci.numeric.rounding import Rounding
 from verisci.numeric.sampler import Reach, Sampler
@@ -141,6 +141,10 @@ def test_rounding_agrees_with_the_decimal_module(top, bottom, power, digits, dir
     assert Decimal(value(text, digits, direction=direction)) == expected
     places = exact.quantize(Decimal(1).scaleb(-digits), MODES[direction], wide)
     assert value(text, digits, direction=direction, fixed=True) == f"{places:zf}"
+
+
+def test_a_tie_goes_to_even_for_an_exact_ball_too():
+    assert [Rounding(2).apply(ARB, flint.arb(x)).text for x in (0.125, 0.375)] == ["0.12", "0.38"]
 
 
 def plain_mpmath(tree):

@@ -106,10 +106,10 @@ class Rounding:
                 return arithmetic.ceil(scaled).p
             if self.direction == "down":
                 return arithmetic.floor(scaled).p
-            if type(scaled) is fmpq and scaled.q == 2:
-                below = scaled.floor()
-                return below + below % 2
-            return arithmetic.floor(arithmetic.add(scaled, HALF)).p
+            raised = arithmetic.add(scaled, HALF)
+            whole = arithmetic.floor(raised).p
+            is_tie = arithmetic.ceil(raised) == whole
+            return whole - whole % 2 if is_tie else whole
         except UndecidedError:
             raise UndecidedError("the value lies too close to a rounding boundary") from None
 

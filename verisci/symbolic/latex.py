@@ -56,16 +56,10 @@ class _Printer:
         if op == "neg":
             return f"-{self.print(args[0], PRODUCT)}", SUM
         if op == "mul":
-            left, right = (
-                self.print(args[0], PRODUCT - _is_negative(args[0])),
-                self.print(args[1], PRODUCT),
-            )
-            dot = (
-                r" \cdot "
-                if right[0].isdigit() or (left[-1].isdigit() and "frac" in right[:5])
-                else r"\, "
-            )
-            return left + dot + right, PRODUCT - _is_negative(args[0])
+            binding = SUM if _is_negative(args[0]) else PRODUCT
+            left, right = self._factor(args[0], binding), self._factor(args[1], PRODUCT)
+            runs_on = right[0].isdigit() or (left[-1].isdigit() and right.startswith(r"\frac"))
+            return left + (r" \cdot " if runs_on else r"\, ") + right, binding
         if op == "div":
             if args[0].op == "neg":
                 return self._bound(-(args[0].args[0] / args[1]))
@@ -93,6 +87,10 @@ class _Printer:
         if op == "integer":
             return rf"{parts[0]} \in \mathbb{{Z}}", CONDITION
         return self._joined(tree, parts), CONDITION
+
+    def _factor(self, tree: Expr, context: int) -> str:
+        """A variable's symbol may be a quotient, such as a/σ, which then needs brackets."""
+        return self.print(tree, POWER if tree.op == "var" else context)
 
     def _joined(self, tree: Expr, parts: list[str]) -> str:
         """Links that share a side are written as a chain."""

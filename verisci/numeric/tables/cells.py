@@ -106,8 +106,7 @@ def quick_rounder(rounding: Rounding) -> Callable[[Any], str | None]:
             # The scale is a guess, which holds if the number of digits is right.
             if whole is not None and (rounding.fixed or least < abs(whole) < limit):
                 return decimal_text(whole, scale, fixed=rounding.fixed)
-        # `Rounding` breaks a tie to even only for a rational.
-        if type(value) is arb and (not ball.is_finite() or (ball.is_exact() and ball != 0)):
+        if not ball.is_finite():
             return None
         try:
             return rounding.apply(ARB, value).text
