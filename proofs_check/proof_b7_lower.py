@@ -9,7 +9,7 @@ from proofs_check.proof_setting import (
     SPLIT,
     USUAL,
 )
-from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result, Search
+from verisci.audit import Claim, Counterexample, Inequality, Limit, Repair, Result
 
 INVERTED = "m >= rho*(g - p/(A*(1 - p))) - R"
 
@@ -110,8 +110,10 @@ proof = Result(
             "high-snr",
             r"In case (2), $a/\sigma \ge \sqrt{2\log d + C}$ for some $C > 0$; $C = 1$ will do.",
             "kappa_tilde >= phi_tilde",
-            Search("phi_tilde >= sqrt(2*log(d) + 1)"),
-            expect="supported",
+            "phi_tilde >= sqrt(2*log(d) + 1)",
+            over="j in integers [2, inf)",
+            let={"d": "s + j"},
+            expect="proved",
         ),
     ],
 )

@@ -44,7 +44,8 @@ proof = Result(
             r"For $C'$ large enough, half of it pays for passing from $d/2$ to $2d$; "
             r"$C' \ge 8\log 2$ will do.",
             f"tail_square(t=d/2) >= {WIDENED}",
-            over="C_prime in [8*log(2), inf)",
+            over=["d in integers [10, inf)", "h in [0, inf)"],
+            let={"C_prime": "8*log(2) + h"},
             expect="proved",
         ),
         Claim(
