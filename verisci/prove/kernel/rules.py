@@ -7,7 +7,7 @@ The arguments of a rule come from a certificate, so no rule takes them on trust.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verisci.numeric.precision import working_precision
 from verisci.prove.kernel import expansion, taylor
@@ -250,7 +250,8 @@ def concave(goal: Goal, x: str) -> list[Goal]:
 def induction(goal: Goal, x: str, step: Signs) -> list[Goal]:
     """From the least value of an integer variable upwards, whatever the facts say of it."""
     spans, first = goal.region.spans, goal.region.spans[x].lo
-    _check(spans[x].integer and first is not None, "the variable must be an integer with a least")
+    if first is None or first.q != 1 or spans[x].lo_open or not spans[x].integer:
+        raise AlgebraError("the variable must be an integer with a least value")
     _check(sum_signs(goal.signs, step) <= goal.signs, "the sign of the step is not enough")
     facts = [fact for fact in goal.region.facts if x not in fact.form.variables]
     region = Region({**spans, x: spans[x]._replace(hi=None, hi_open=True)}, facts)
@@ -283,14 +284,19 @@ def halves(spans: dict[str, Span], x: str, point: fmpq) -> list[dict[str, Span]]
     return [{**spans, x: part} for part in parts if part is not None]
 
 
-def holds_on(goal: Goal, spans: dict[str, Span], order: int) -> bool:
+def holds_on(
+    goal: Goal, spans: dict[str, Span], order: int, spreads: dict[str, arb] | None = None
+) -> bool:
     """Whether the goal holds on a box, or a fact fails all over it."""
     box, facts = Box(spans), [fact for fact in goal.region.facts if not fact.is_lemma]
     for form, signs in [goal[1:], *[(fact.form, ANY_SIGN - fact.signs) for fact in facts]]:
         ends = {x: (spans[x].lo, spans[x].hi) for x in sorted(form.variables)}
         if all(spans[x].bounded for x in ends):
             sides = (form if side > 0 else -form for side in sorted(signs - NULL))
-            if any(taylor.is_positive(side, ends, order) for side in sides):
+            if any(
+                taylor.is_positive(side, ends, order, {} if spreads is None else spreads)
+                for side in sides
+            ):
                 return True
         if box.enclose(form).signs <= signs:
             return True

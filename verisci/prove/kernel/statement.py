@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from verisci.prove.kernel.boxes import Span
-from verisci.prove.kernel.region import Fact, Region
+from verisci.prove.kernel.region import Fact, Region, product_signs, sum_signs
 from verisci.prove.kernel.rules import Goal, goals
-from verisci.symbolic.algebra.forms import ANY_SIGN, AlgebraError
+from verisci.symbolic.algebra.forms import ANY_SIGN, NEGATIVE, AlgebraError, Signs
 from verisci.symbolic.algebra.trees import NO_VALUE, from_tree
 from verisci.symbolic.definition import Definition
 from verisci.symbolic.functions import requirement
@@ -23,7 +23,6 @@ from verisci.symbolic.tree import (
     all_of,
     compare,
     conjuncts,
-    fold,
     inline,
     node,
     walk,
@@ -64,17 +63,24 @@ class Statement:
 def _record(definition: Definition) -> dict[str, Any]:
     """Written out in full, so that it stands without the formulas that it uses."""
     use = definition.use()
-    always = {part: None for part in _always_read(use) if part.op == "call"}
-
-    def write(part: Expr, args: list[Expr]) -> Expr:
-        if part.op != "call":
-            return part.with_args(args)
-        return args[0] if part in always else node("piecewise", args[0], args[1], NO_VALUE)
-
-    guards = [fold(call.args[1], write) for call in walk(use) if call in always]
+    always = _always_read(use)
+    written: dict[Expr, Expr] = {}
+    guards = []
+    for part in walk(use):
+        args = [written[arg] for arg in part.args]
+        written[part] = part.with_args(args)
+        if part.op == "call":
+            # Every argument must have a value, even one that the body may not read.
+            read = _always_read(part)
+            unread = [written[arg] for arg in part.args[2:] if arg.args and arg not in read]
+            guard = all_of([*[compare(arg, "==", arg) for arg in unread], args[1]])
+            guards += [guard] * (part in always)
+            written[part] = (
+                args[0] if part in always else node("piecewise", args[0], guard, NO_VALUE)
+            )
     return {
         "parameters": list(definition.parameter_names),
-        "value": to_text(fold(use, write)),
+        "value": to_text(written[use]),
         "domain": to_text(all_of(guards)),
     }
 
@@ -95,13 +101,13 @@ def obligations(statement: Statement) -> Iterator[tuple[Expr, Goal]]:
     yield from _Reader(region).prove(statement.claim)
 
 
-def _always_read(*roots: Expr) -> list[Expr]:
+def _always_read(*roots: Expr) -> dict[Expr, None]:
     """The parts that have a value wherever the roots have one."""
     read = dict.fromkeys(roots)
     for part in reversed(walk(*roots)):
         if part in read and part.op not in ("piecewise", "or"):
             read.update(dict.fromkeys(part.args[:2] if part.op == "call" else part.args))
-    return list(read)
+    return read
 
 
 def _fact(link: Expr, region: Region, *, is_lemma: bool = False) -> Fact:
@@ -111,6 +117,16 @@ def _fact(link: Expr, region: Region, *, is_lemma: bool = False) -> Fact:
         raise AlgebraError("a condition must be made of comparisons")
     form = from_tree(link.args[0] - link.args[1], region.algebra)
     return Fact(form, frozenset(RELATIONS[link.value]), is_lemma)
+
+
+def _signs_of_terms(part: Expr, region: Region) -> Signs:
+    """Of a sum as it is written: multiplied out, a sum of squares no longer looks like one."""
+    if part.op not in ("add", "sub"):
+        return region.sign(from_tree(part, region.algebra))
+    if (left := _signs_of_terms(part.args[0], region)) == ANY_SIGN:
+        return left
+    right = _signs_of_terms(part.args[1], region)
+    return sum_signs(left, product_signs(right, NEGATIVE) if part.op == "sub" else right)
 
 
 class _Reader:
@@ -130,7 +146,10 @@ class _Reader:
                 yield from self.has_value(side)
             if self.region is not None:
                 fact = _fact(condition, self.region)
-                for goal in goals(self.region, fact[:2]):
+                is_plain = condition.op == "compare" and (
+                    _signs_of_terms(node("sub", *condition.args), self.region) <= fact.signs
+                )
+                for goal in [] if is_plain else goals(self.region, fact[:2]):
                     yield condition, goal
                     self.region = goal.region.assume(fact._replace(is_lemma=True))
             self.seen.add(condition)

@@ -8,6 +8,7 @@ from flint import arb, arb_poly, arb_series, ctx, fmpq
 from verisci.numeric.precision import working_precision
 from verisci.prove.kernel import intervals
 from verisci.symbolic.algebra.forms import Atom, Exponent, Form, rational
+from verisci.symbolic.algebra.work import meter
 
 Ends = Mapping[str, tuple[fmpq, fmpq]]
 
@@ -16,36 +17,45 @@ class NotSmooth(ArithmeticError):
     """The form may lack a value or a derivative somewhere in the box."""
 
 
-def is_positive(form: Form, box: Ends, order: int) -> bool:
-    """`order` is even."""
+def is_positive(form: Form, box: Ends, order: int, spreads: dict[str, arb]) -> bool:
+    """`order` is even. `spreads` is told how much each variable blurs the bound."""
     saved, ctx.cap = ctx.cap, order + 1  # Arb cuts every series at this global length
     try:
-        return _is_positive(form, dict(box), order)
+        return _is_positive(form, dict(box), order, spreads)
     except NotSmooth:
         return False
     finally:
         ctx.cap = saved
 
 
-def _is_positive(form: Form, box: dict[str, tuple[fmpq, fmpq]], order: int) -> bool:
-    wide = [x for x, (lo, hi) in box.items() if lo != hi]
+def _is_positive(
+    form: Form, box: dict[str, tuple[fmpq, fmpq]], order: int, spreads: dict[str, arb]
+) -> bool:
     balls = {x: arb(lo).union(arb(hi)) for x, (lo, hi) in box.items()}
+    radii = {x: arb((hi - lo) / 2) for x, (lo, hi) in box.items() if lo != hi}
+    # Where the form is monotone in a variable, it is least on one face.
+    count = 0
+    while len(radii) not in (1, count):
+        count = len(radii)
+        spreads.clear()
+        for x in list(radii):
+            slope = coefficients(form, balls, {x: radii[x]}, 2)[1]
+            if slope > 0 or slope < 0:
+                end = box[x][0 if slope > 0 else 1]
+                box[x], balls[x] = (end, end), arb(end)
+                del radii[x]
+            else:
+                spreads[x] = slope.abs_upper()
     middle = {x: arb((lo + hi) / 2) for x, (lo, hi) in box.items()}
-    radii = {x: arb((box[x][1] - box[x][0]) / 2) for x in wide}
-    if len(wide) == 1:
+    if len(radii) == 1:
+        spreads.clear()
+        spreads.update(radii)
         last = coefficients(form, balls, radii, order + 1)[-1].lower()
         return _is_positive_on_unit([*coefficients(form, middle, radii, order), last])
-    spread = arb(0)
-    for x in wide:
-        slope = coefficients(form, balls, {x: radii[x]}, 2)[1]
-        if slope > 0 or slope < 0:
-            end = box[x][0 if slope > 0 else 1]
-            return _is_positive(form, {**box, x: (end, end)}, order)
-        spread += slope.abs_upper()
     # Along every line from the middle at once.
     steps = {x: arb(0, radius.upper()) for x, radius in radii.items()}
     terms = coefficients(form, middle, steps, 3)
-    if terms[0] > spread:
+    if terms[0] > sum(spreads[x] for x in radii):
         return True
     terms.append(coefficients(form, balls, steps, 4)[3])
     return bool(terms[0] > sum(c.abs_upper() for c in terms[1:]))
@@ -69,6 +79,7 @@ def coefficients(
     powers: dict[tuple[Atom, Exponent], arb_series] = {}
 
     def of(part: Form) -> arb_series:
+        meter.get()(len(part.terms) * (2 + n // 4))
         result = arb_series([], prec=n)
         for monomial, c in part.terms:
             product = arb(c)
@@ -159,4 +170,5 @@ def _mills(x: arb, n: int) -> list[arb]:
 
 
 def _psi(x: arb, order: int, n: int) -> list[arb]:
+    meter.get()(20 * n)
     return [intervals.psi(x, order + k) / factorial(k) for k in range(n)]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verisci.numeric.precision import working_precision
 from verisci.prove.kernel.boxes import BITS, Span
 from verisci.prove.kernel.expansion import REMAINDER
 from verisci.prove.kernel.rules import Cuts, Goal, halves, holds_on
-from verisci.prove.search.plans import Budget, Plan, Refuted, size
+from verisci.prove.search.plans import Budget, Plan, Refuted
 from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import simplest
 
@@ -55,16 +55,11 @@ def moving(goal: Goal) -> list[str]:
     return sorted(x for x in names if not x.startswith(REMAINDER))
 
 
-def box_cost(goal: Goal) -> int:
-    forms = [goal.form, *[fact.form for fact in goal.region.facts if not fact.is_lemma]]
-    return 4 + sum(map(size, forms)) * max(len(goal.form.variables), 2) // 4
-
-
 def bisect(
     goal: Goal, budget: Budget, effort: Effort, watch: Callable[[Spans], bool] = lambda _: False
 ) -> Plan | None:
     """`watch` sees every eighth box on a way down, and may end the attempt."""
-    names, cost = moving(goal), box_cost(goal) * (1 + effort.bits // 512)
+    names, cost = moving(goal), 4 + effort.bits // 64
     facts = tuple(fact for fact in goal.region.facts if not fact.is_lemma)
     cuts: Cuts = []
     pending = [(goal.region.spans, 0)]
@@ -72,7 +67,8 @@ def bisect(
         while pending:
             spans, depth = pending.pop()
             budget.spend(cost)
-            if holds_on(goal, spans, effort.order):
+            spreads: dict[str, arb] = {}
+            if holds_on(goal, spans, effort.order, spreads):
                 cuts.append(None)
                 continue
             middle = Sample({x: inside(span) for x, span in spans.items()})
@@ -83,7 +79,8 @@ def bisect(
                 return None
             if not wide or depth >= effort.depth * len(names) or len(cuts) > 2 * effort.boxes:
                 return None
-            x = wide[depth % len(wide)]
+            blurred = [] if facts else [x for x in wide if x in spreads]
+            x = max(blurred, key=spreads.__getitem__) if blurred else wide[depth % len(wide)]
             point = cut_point(spans[x])
             cuts.append((x, point))
             pending += [(half, depth + 1) for half in reversed(halves(spans, x, point))]

@@ -10,7 +10,7 @@ from verisci.prove.kernel.boxes import BITS, Box, Span, span_around
 from verisci.prove.kernel.calculus import derivative
 from verisci.prove.kernel.expansion import REMAINDER, Expansion
 from verisci.prove.kernel.rules import Goal, holds_on
-from verisci.prove.search.bisection import ORDER, Effort, Spans, bisect, box_cost
+from verisci.prove.search.bisection import ORDER, Effort, Spans, bisect
 from verisci.prove.search.plans import Budget, Plan, Refuted
 from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import roots, simplest
@@ -26,6 +26,7 @@ from verisci.symbolic.algebra.forms import (
     POSITIVE,
     AlgebraError,
     Form,
+    atom,
     lift,
     symbol,
 )
@@ -51,15 +52,19 @@ def along_line(goal: Goal, budget: Budget) -> Iterator[Plan]:
         yield Plan(goal, budget).apply("cases", symbol(x), NONPOSITIVE)
         return
     for side in (-1, 1):
-        if _is_troubled(goal, x, side, budget):
+        if _is_troubled(goal, x, side):
             yield from _at_end(goal, x, side, budget)
             return
+    if span.bounded and 0 < span.lo < span.hi / 2**24 and _has_slow_parts(goal.form, x):
+        t, logarithm = goal.region.fresh_name("u"), goal.region.algebra.apply("log", symbol(x))
+        new, reach = atom("exp", symbol(t)).form, span_around(goal.region.enclose(logarithm))
+        yield Plan(goal, budget).apply("substitute", symbol(x), t, logarithm, new, reach)
     yield from _between_ends(goal, x, budget, Effort(300, 100, _bits_for(span)))
 
 
 def along_line_finely(goal: Goal, budget: Budget) -> Iterator[Plan]:
     for x in goal.form.variables if len(goal.form.variables) == 1 else ():
-        if not any(_is_troubled(goal, x, side, budget) for side in (-1, 1)):
+        if not any(_is_troubled(goal, x, side) for side in (-1, 1)):
             effort = Effort(4000, 600, 2 * _bits_for(goal.region.spans[x]), 16)
             yield from _between_ends(goal, x, budget, effort)
 
@@ -67,6 +72,10 @@ def along_line_finely(goal: Goal, budget: Budget) -> Iterator[Plan]:
 def _is_periodic(form: Form, x: str) -> bool:
     outside = [a for a in form.atoms if x in a.variables and a.op not in ("sin", "cos")]
     return all(a.args and all(_is_periodic(arg, x) for arg in a.args) for a in outside)
+
+
+def _has_slow_parts(form: Form, x: str) -> bool:
+    return atom("log", symbol(x)) in form.all_atoms
 
 
 def _is_inside(span: Span, point: fmpq) -> bool:
@@ -89,10 +98,9 @@ def _near(span: Span, side: int, closeness: int) -> fmpq:
     return end - side * fmpq(2) ** (1 - closeness - int((1 / reach).ceil()).bit_length())
 
 
-def _is_troubled(goal: Goal, x: str, side: int, budget: Budget) -> bool:
+def _is_troubled(goal: Goal, x: str, side: int) -> bool:
     span = goal.region.spans[x]
     for closeness in (8, 40):
-        budget.spend(box_cost(goal))
         piece = span.cut(_near(span, side, closeness), NONNEGATIVE if side > 0 else NONPOSITIVE)
         if piece is None or holds_on(goal, {**goal.region.spans, x: piece}, ORDER):
             return False

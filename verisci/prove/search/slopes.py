@@ -52,7 +52,7 @@ def _directions(goal: Goal) -> Iterator[tuple[str, Region]]:
 
 
 def _scales(goal: Goal, x: str, inside: Region) -> Iterator[Form]:
-    """Positive factors that leave a function with a constant coefficient, so it differentiates out."""
+    """Positive factors that give a function a constant coefficient, so its slope is simple."""
     found = []
     for a in reversed(goal.form.atoms):
         if x in a.variables and a.op in ("log", "tail", "atan", "asin", "psi", "quantile"):

@@ -10,7 +10,7 @@ from verisci.numeric.precision import working_precision
 from verisci.prove.kernel.intervals import around
 from verisci.prove.kernel.rules import Goal
 from verisci.prove.search import conditions, line, reshaping, slopes, splitting, substitution
-from verisci.prove.search.bisection import Effort, moving
+from verisci.prove.search.bisection import Effort, inside, moving
 from verisci.prove.search.plans import Budget, Plan, Point, Refuted, size
 from verisci.prove.search.samples import Sample, counterexample
 from verisci.symbolic.algebra.forms import NULL, AlgebraError, lift, symbol
@@ -52,7 +52,8 @@ TACTICS = (
     Tactic(reshaping.by_mills_ratio, 0),
     Tactic(line.along_line, 0, for_identities=False),
     Tactic(reshaping.by_clearing_denominators, 0),
-    Tactic(splitting.by_boxes(Effort(40, 8), only_if_slack=True), 0, for_identities=False),
+    Tactic(splitting.by_boxes(Effort(40, 8)), 0, for_identities=False),
+    Tactic(splitting.by_boxes(Effort(400, 16), only_if_bounded=True), 0, for_identities=False),
     Tactic(reshaping.by_inverses, 1),
     Tactic(conditions.by_combining, 1),
     Tactic(substitution.by_meeting_conditions, 1),
@@ -65,17 +66,18 @@ TACTICS = (
     Tactic(substitution.by_period, 1, for_identities=False),
     Tactic(reshaping.by_angles, 1),
     Tactic(slopes.by_turning_points, 1),
+    Tactic(substitution.by_straightening, 1),
     Tactic(splitting.by_first_integers, 1),
     Tactic(slopes.by_concavity, 1),
     Tactic(reshaping.by_any_mills_ratio, 1),
     Tactic(splitting.by_terms, 2),
-    Tactic(splitting.by_boxes(Effort(1500, 24), only_if_slack=True), 2, for_identities=False),
+    Tactic(splitting.by_boxes(Effort(2500, 24)), 2, for_identities=False),
     Tactic(line.along_line_finely, 2, for_identities=False),
     Tactic(splitting.by_ends, 3),
     Tactic(substitution.by_naming_any, 3),
     Tactic(slopes.by_minimum, 3),
     Tactic(reshaping.by_both_sides, 3),
-    Tactic(splitting.by_boxes(Effort(20_000, 40), only_if_slack=False), 5, for_identities=False),
+    Tactic(splitting.by_boxes(Effort(20_000, 40), even_if_tight=True), 5, for_identities=False),
 )
 # If a subgoal of one of these is false, then so is the goal.
 _EQUIVALENT = (
@@ -231,7 +233,7 @@ def _pass_up(plan: Plan, leaf: Plan, witness: Point) -> None:
 def _in_terms_of(plan: Plan, leaf: Plan, witness: Point) -> Point | None:
     spans = plan.goal.region.spans
     if plan is leaf:
-        return {x: witness.get(x, lift(span.inner)) for x, span in spans.items()}
+        return {x: witness.get(x, lift(inside(span))) for x, span in spans.items()}
     if plan.step is None or plan.step[0] not in _EQUIVALENT:
         return None
     is_split = plan.step[0] == "cases"
@@ -258,4 +260,7 @@ def _fails_at(goal: Goal, point: Point) -> bool:
         value = sample.value(goal.form)
         signs = around(value).signs
         facts = [fact for fact in goal.region.facts if not fact.is_lemma]
+        whole = [point[x].rational for x, span in goal.region.spans.items() if span.integer]
+        if any(n is None or n.q != 1 for n in whole):
+            return False
         return bool(value.is_finite() and signs.isdisjoint(goal.signs) and sample.meets(facts))

@@ -83,11 +83,15 @@ def by_ends(goal: Goal, budget: Budget) -> Iterator[Plan]:
                 break
 
 
-def by_boxes(effort: Effort, *, only_if_slack: bool) -> Callable[[Goal, Budget], Iterator[Plan]]:
+def by_boxes(
+    effort: Effort, *, only_if_bounded: bool = False, even_if_tight: bool = False
+) -> Callable[[Goal, Budget], Iterator[Plan]]:
     def tactic(goal: Goal, budget: Budget) -> Iterator[Plan]:
         if len(goal.form.variables) == 1 and not given_facts(goal):
             return
-        if not (only_if_slack and _looks_tight(goal)) and (plan := bisect(goal, budget, effort)):
+        if only_if_bounded and not all(goal.region.spans[x].bounded for x in moving(goal)):
+            return
+        if (even_if_tight or not _looks_tight(goal)) and (plan := bisect(goal, budget, effort)):
             yield plan
 
     return tactic

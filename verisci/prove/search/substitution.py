@@ -115,7 +115,7 @@ def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Ite
     def plan(meaning: Form, new: Form, reach: Span) -> Plan:
         return Plan(goal, budget).apply("substitute", symbol(x), t, meaning, new, reach)
 
-    (end, end_strict), width = (ends[0], ends[0][0] - start) if ends else ((start, True), ZERO)
+    width, end_strict = (ends[0][0] - start, ends[0][1]) if ends else (ZERO, True)
     if is_nearer and free.sign(width * side) == POSITIVE:
         share = symbol(t) if side > 0 else 1 - symbol(t)
         meaning = algebra.divide(symbol(x) - start, width)
@@ -184,6 +184,18 @@ def by_fewer_variables(goal: Goal, budget: Budget) -> Iterator[Plan]:
                 break
 
 
+def by_straightening(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Make a function's argument a variable, so that the other variables can move without it."""
+    functions = [a for a in goal.form.all_atoms if a.op not in ("exp", "base") and a.args]
+    mixed = [a.args[0] for a in functions if len(a.variables) == 2 and size(a.args[0]) < 8]
+    for meaning in list(dict.fromkeys(mixed))[:2] if len(goal.form.variables) == 2 else ():
+        for x in sorted(meaning.variables):
+            if (plan := _renamed(goal, meaning, x, budget)) and plan.last:
+                after = [a for a in plan.last.goal.form.all_atoms if a.op != "base" and a.args]
+                if sum(len(a.variables) > 1 and a.op != "exp" for a in after) <= len(mixed):
+                    yield plan
+
+
 def _is_level(goal: Goal, meaning: Form) -> bool:
     """Whether the ratios of the terms seem to stay put along a level line of `meaning`."""
     x, y = sorted(meaning.variables)[:2]
@@ -212,10 +224,9 @@ def by_naming(goal: Goal, budget: Budget) -> Iterator[Plan]:
     form = goal.form
     tied = frozenset().union(*[fact.form.variables for fact in given_facts(goal)])
     for a in reversed(form.all_atoms):
-        if a.args and a.variables and len(form.variables) > 1:
-            if _own_variables(form, a) - tied:
-                yield name(goal, a.form, budget)
-                return
+        if a.args and len(form.variables) > 1 and _own_variables(form, a) - tied:
+            yield name(goal, a.form, budget)
+            return
 
 
 def _own_variables(form: Form, a: Atom) -> frozenset[str]:

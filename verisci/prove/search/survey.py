@@ -7,7 +7,8 @@ from flint import fmpq
 
 from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.rules import Goal, halves, holds_on
-from verisci.prove.search.bisection import ORDER, Spans, box_cost, cut_point, moving
+from verisci.prove.search.bisection import ORDER, Spans, cut_point, moving
+from verisci.prove.search.plans import size
 from verisci.symbolic.algebra.forms import lift
 
 
@@ -17,7 +18,8 @@ def survey(goals: Sequence[Goal], spans: Spans, steps: int) -> tuple[list[Spans]
     proved: list[Spans] = []
     stuck: list[Spans] = []
     pending = deque([(spans, 0)])
-    for _ in range(steps // sum(map(box_cost, goals))):
+    cost = sum(4 + size(g.form) * max(len(g.form.variables), 2) // 4 for g in goals)
+    for _ in range(steps // cost):
         if not pending:
             break
         box, depth = pending.popleft()
