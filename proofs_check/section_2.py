@@ -32,10 +32,10 @@ section = Result(
         Claim(
             "near-oracle",
             "Under (2.11) the margin is within a constant factor, in level, of the oracle's.",
-            Inequality("u_hat <= u_hat_bound", effort="quick"),
+            "u_hat_high <= u_hat_bound",
             given="snr >= kappa_epsilon",
             ref="(2.12)",
-            expect="supported",
+            expect="proved",
         ),
         Claim(
             "asymptotic-cutoffs",

@@ -108,7 +108,7 @@ theorem = Result(
             "risk_bound_low",
             r"If $\kappa^{**} \le a/\sigma \le \sqrt{\log(d\eta^2 + 1)}$",
             headline="Theorem 20 is false as stated, in both parts: a valid set can have a "
-            r"negative risk. It holds for the risk $\mathbb{E}(\theta_j - L_j)_+$.",
+            r"negative risk. Its proof works for the risk $\mathbb{E}(\theta_j - L_j)_+$.",
         ),
         part(
             "high-snr",

@@ -152,7 +152,7 @@ class _Track:
     @cached_property
     def shown_by(self) -> int | None:
         """The exponent of n by which the trend shows the limit, if it does."""
-        ladders = [EXPONENTS[-3:], _FURTHER]
+        ladders: list[tuple[int, ...]] = [EXPONENTS[-3:], _FURTHER]
         if self._overflows(EXPONENTS[-1]):
             ladders = [next((ladder for ladder in _NEARER if not self._overflows(ladder[-1])), ())]
         return next((ladder[-1] for ladder in ladders if ladder and self._trends(ladder)), None)

@@ -63,9 +63,10 @@ class Threshold(Evidence):
             start = least_from(lambda x: bool(_truth(problem, x)), scan, 4, whole=span.integer)
             if start is None:
                 return replace(shown, summary="It fails at the largest value tried; no refutation.")
-            verdict, witness = self._prove(
-                scope, replace(span, lower=number(start), lower_open=False)
-            )
+            tail = replace(span, lower=number(start), lower_open=False)
+            beyond = scope.inside(Hypotheses(over=(str(tail),)))
+            rest = beyond.problem(beyond.condition(self.tail.claim))
+            verdict, witness = self._prove(rest, beyond)
             if not witness:
                 break
             if witness[name].op != "num" or witness[name].value > scan[-1]:
@@ -83,16 +84,15 @@ class Threshold(Evidence):
             shown,
             verdict=PROVED if verdict == PROVED else SUPPORTED,
             summary=summary + (" It fails just below." if start != scan[0] else ""),
+            question=rest.question,
             details={"threshold": first},
             figures={self.name: first},
             chart=margin_chart(problem, scope) if start < _PLOTTED else None,
         )
 
-    def _prove(self, scope: Scope, tail: Range) -> tuple[str, Values | None]:
-        beyond = scope.inside(Hypotheses(over=(str(tail),)))
-        problem = beyond.problem(beyond.condition(self.tail.claim))
+    def _prove(self, problem: Problem, scope: Scope) -> tuple[str, Values | None]:
         if self.tail.effort and is_closed_form(problem.tree, *problem.conditions):
-            return prove(problem, beyond, self.tail.effort)
+            return prove(problem, scope, self.tail.effort)
         return UNDECIDED, None
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -40,10 +41,12 @@ _ATTRIBUTES = ("accent", "form", "linethickness", "mathvariant", "stretchy", "wi
 _ADJUSTED: dict[str, tuple[str, str, dict[str, str]]] = {
     **{sign: ("mi", sign, {"mathvariant": "normal"}) for sign in "ΓΔΘΛΞΠΣΦΨΩ"},
     **{sign: ("mi", sign, {}) for sign in "∞/"},
+    **{sign: ("mo", sign, {}) for sign in "^·"},
     "~": ("mo", "∼", {}),
     "*": ("mi", "∗", {}),
 }
 _RELATIONS, _SIGNS = frozenset("<>=≤≥≠"), frozenset("+−")
+_BEFORE_A_SIGN = _RELATIONS | frozenset("([,")
 _SMALL = frozenset({"mi", "mn", "mo", "mrow", "mspace", "msub", "msup", "mtext", "mover"})
 _LONG = 40
 
@@ -65,14 +68,20 @@ def html_math(latex: str, display: bool = False) -> Markup:
     if not latex:
         return Markup()
     try:
-        row = list(convert_to_element(latex)[0])
+        row = convert_to_element(latex)[0]
     except Exception:  # The converter has no one error for bad LaTeX.
         return Markup("<code>{}</code>").format(latex)
+    _mark_signs(row)
     chunks, length = [""], 0
     for element in row:
         sign = unescape(element.text or "") if element.tag == "mo" else ""
-        if length and (
-            (sign in _RELATIONS and len(latex) > _LONG) or (sign in _SIGNS and length > _LONG / 3)
+        if (
+            length
+            and element.get("form") != "prefix"
+            and (
+                (sign in _RELATIONS and len(latex) > _LONG)
+                or (sign in _SIGNS and length > _LONG / 3)
+            )
         ):
             chunks, length = [*chunks, ""], 0
             element.set("form", "infix")
@@ -80,6 +89,15 @@ def html_math(latex: str, display: bool = False) -> Markup:
         length += sum(1 for part in element.iter() if not len(part))
     opening = '<math displaystyle="true">' if display else "<math>"
     return Markup("<wbr>".join(f"{opening}{chunk}</math>" for chunk in chunks))
+
+
+def _mark_signs(row: Element) -> None:
+    """A minus after a relation or an opening bracket is a sign, and takes no space."""
+    for parent in row.iter():
+        for before, element in pairwise(parent):
+            opens = before.tag == "mo" and unescape(before.text or "") in _BEFORE_A_SIGN
+            if opens and unescape(element.text or "") in _SIGNS:
+                element.set("form", "prefix")
 
 
 def _serialised(element: Element) -> str:
@@ -100,6 +118,8 @@ def _serialised(element: Element) -> str:
     kept = {key: element.attrib[key] for key in _ATTRIBUTES if key in element.attrib}
     if tag in ("mi", "mo") and text in _ADJUSTED:
         tag, text, kept = _ADJUSTED[text]
+    elif text == "|" and "fence" not in element.attrib:
+        tag, kept = "mi", {}
     elif tag == "mi" and len(text) > 1 and text.isalpha():
         tag, kept = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
     elif tag == "mover":

@@ -55,9 +55,13 @@ def first_screen(audit: Audit) -> list[Column]:
 
 
 def _words(claim: Outcome) -> str:
-    questions = [f.question for f in claim.findings if f.question and f.question.latex]
-    words = claim.statement or (f"${questions[0].latex}$" if questions else claim.id)
-    return f"{claim.id}: {words}"
+    """Its statement or, for want of one, what was examined."""
+    examined = [
+        " for ".join(f"${x}$" for x in (asked.latex, ", ".join(asked.hypotheses_latex)) if x)
+        for asked in (finding.question for finding in claim.findings if not finding.is_check)
+        if asked and asked.latex
+    ]
+    return f"{claim.id}: {claim.statement or '; '.join(examined)}"
 
 
 def _other_falls(audit: Audit, ids: set[str]) -> str:
