@@ -9,6 +9,7 @@ from verisci.errors import InputError, excerpt
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30
+_LOGGERS = ("distributed", "distributed.client")
 
 
 @contextmanager
@@ -22,9 +23,9 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
     if not address.strip():
         raise InputError("the scheduler's address is empty; write it as tcp://HOST:PORT")
     # Dask logs a traceback for each fault that is reported here in a line.
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
+    levels = {log: log.level for log in map(logging.getLogger, _LOGGERS)}
+    for log in levels:
+        log.setLevel(logging.CRITICAL)
     try:
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -44,4 +45,5 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
                     raise InputError(f"lost the connection to {place}") from None
                 raise
     finally:
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.setLevel(level)
