@@ -68,7 +68,7 @@ remark = Result(
             r"Its right side tends to $e^{-C_1/2}/(3\sqrt{\pi})$.",
             Limit(f"{LAST} == exp(-C_1/2)/(3*sqrt(pi))", paths={"s": "n"}),
             let=DEVIATE | {"C_1": 11},
-            note="So exact recovery fails, but rarely: with this $C_1$ the bound is "
+            note="The bound is positive but small: with this $C_1$ it is "
             "{{exp(-C_1/2)/(3*sqrt(pi)) | 2}} wrong coordinates on average.",
             expect="supported",
         ),
