@@ -14,7 +14,7 @@ from verisci.numeric.sampler.solving import solve
 from verisci.prove.refute.face import Face
 from verisci.prove.refute.probe import Spot
 from verisci.symbolic.ranges import Range
-from verisci.symbolic.tree import PI, E, Expr, number, walk
+from verisci.symbolic.tree import PI, E, Expr, number, substitute, walk
 
 _TEN = fmpq(10)
 _PLAIN = [number(Fraction(text)) for text in ("0", "1", "-1", "1/2", "2", "-1/2", "-2", "3", "10")]
@@ -24,6 +24,7 @@ _DECADES = (1, 2, 3, 4, 6, 9, 13, 20, 30, 50, 100, 300, 1000)
 _FAR_DECADES = (2000, 5000, 20_000, 100_000)
 _MOST_ANCHORS, _MOST_CONSTANTS = 8, 12
 _CLOSEST_TO_IRRATIONAL = _TEN**-60
+_MOST_TURNS = 10**18
 _DEEP = _TEN**33
 _LONGEST_DECIMAL = _TEN**24
 
@@ -78,7 +79,7 @@ class Axis:
 
     def grid(self, level: int, *, far: bool = False) -> list[Mark]:
         """Even, log and log-log steps from each anchor; each level has twice as many."""
-        marks = [*self.plain(), *self.landmarks()]
+        marks = [*self.plain(), *self.landmarks(), *self._quarter_turns()]
         outer = [] if self.cell.low else [None], [] if self.cell.high else [None]
         for low, high in pairwise([*outer[0], *self.anchors, *outer[1]]):
             marks += self._stretch(low, high, far)
@@ -87,6 +88,22 @@ class Axis:
             middles = (self.middle(a.size, b.size) for a, b in pairwise(marks))
             marks = _in_order([*marks, *filter(None, middles)])
         return marks
+
+    def _quarter_turns(self) -> Iterator[Mark]:
+        """The whole numbers at which an angle comes nearest to a crest, a trough or a zero."""
+        waves = [p for p in walk(self.face.claim) if p.op in ("sin", "cos", "tan")]
+        angles = dict.fromkeys(p.args[0] for p in waves if self.name in p.variables)
+        for angle in list(angles)[:2] if self.integer else ():
+            first, second = (substitute(angle, {self.name: number(n)}) for n in (0, 1))
+            if period := self._mark(PI / 2 / (second - first)):
+                # The numerators of its continued fraction's convergents.
+                rest, before, last = abs(period.size), 0, 1
+                while last < _MOST_TURNS:
+                    before, last = last, int(rest.floor()) * last + before
+                    yield from (Mark.of(fmpq(times * last)) for times in (1, 3, -1))
+                    if rest.q == 1:
+                        break
+                    rest = 1 / (rest - rest.floor())
 
     def _stretch(self, low: Mark | None, high: Mark | None, far: bool) -> Iterator[Mark]:
         width = high.size - low.size if low and high else None
