@@ -9,7 +9,6 @@ from verisci.symbolic.algebra.forms import (
     ONE,
     PI,
     POSITIVE,
-    AlgebraError,
     Atom,
     Exponent,
     Form,
@@ -19,6 +18,7 @@ from verisci.symbolic.algebra.forms import (
     total,
 )
 from verisci.symbolic.algebra.normal import Algebra
+from verisci.symbolic.algebra.work import AlgebraError
 
 Condition = tuple[Form, Signs]
 

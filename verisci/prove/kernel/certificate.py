@@ -12,8 +12,8 @@ from verisci.prove.kernel.boxes import BITS
 from verisci.prove.kernel.reading import Reader, Rejected, read_definition, require, texts, typed
 from verisci.prove.kernel.rules import RULES, Goal
 from verisci.prove.kernel.statement import Statement, obligations
-from verisci.symbolic.algebra.forms import AlgebraError, Form
-from verisci.symbolic.algebra.work import at_most, metered
+from verisci.symbolic.algebra.forms import Form
+from verisci.symbolic.algebra.work import AlgebraError, at_most, metered
 from verisci.symbolic.tree import Expr
 
 FORMAT = 1

@@ -20,7 +20,6 @@ from verisci.symbolic.algebra.forms import (
     PI,
     POSITIVE,
     ZERO,
-    AlgebraError,
     Atom,
     Exponent,
     Form,
@@ -31,6 +30,7 @@ from verisci.symbolic.algebra.forms import (
     term,
     total,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 REMAINDER = "θ"
 _FAR = fmpq(2) ** 2048

@@ -17,7 +17,6 @@ from verisci.symbolic.algebra.forms import (
     PI,
     POSITIVE,
     ZERO,
-    AlgebraError,
     Atom,
     Form,
     Monomial,
@@ -25,6 +24,7 @@ from verisci.symbolic.algebra.forms import (
     term,
     total,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 Limit = Form | int  # 1 or −1 for an infinite one
 MAX_STEPS = 120
@@ -83,8 +83,12 @@ class Limits:
 
     def _of_wild(self, form: Form) -> Limit | None:
         """Multiply by a product that tends to 0, and see what remains."""
-        for monomial, _ in form.terms:
-            scale = term(1, [(a, -e) for a, e in monomial if self._of_product(((a, e),)) is None])
+        scales = [
+            term(1, [(a, -e) for a, e in monomial if self._of_product(((a, e),)) in extremes])
+            for extremes in ((None, ZERO), (None,))
+            for monomial, _ in form.terms
+        ]
+        for scale in dict.fromkeys(scales):
             side = self.region.sign(scale)
             if side not in (POSITIVE, NEGATIVE) or self._of_product(scale.terms[0][0]) != ZERO:
                 continue
@@ -95,7 +99,8 @@ class Limits:
             value = self.of(scaled)
             if not isinstance(value, Form):
                 continue
-            if is_zero(value) and scale.atoms == symbol(self.t).atoms:  # l'Hôpital's rule
+            is_tame = all(isinstance(self._of_atom(a), Form) for a in scaled.all_atoms)
+            if is_tame and is_zero(value) and scale.atoms == symbol(self.t).atoms:  # l'Hôpital
                 self.needs += conditions(scaled, self.t)
                 top, bottom = (derivative(f, self.t, self.algebra) for f in (scaled, scale))
                 return self.of(self.algebra.divide(top, bottom))

@@ -1,6 +1,7 @@
 """Read the values in a certificate, refusing all that are malformed or oversized."""
 
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
@@ -109,7 +110,12 @@ class Reader:
         return total(terms)
 
     def argument(self, value: Any, kind: Any) -> Any:
-        readers = {Form: self.form, Signs: read_signs, fmpq: read_rational, Span: read_span}
-        readers[Cuts] = read_cuts
-        readers[list[int]] = lambda items: [typed(item, int) for item in typed(items, list)]
+        readers: dict[Any, Callable[[Any], Any]] = {
+            Form: self.form,
+            Signs: read_signs,
+            fmpq: read_rational,
+            Span: read_span,
+            Cuts: read_cuts,
+            list[int]: lambda items: [typed(item, int) for item in typed(items, list)],
+        }
         return readers[kind](value) if kind in readers else typed(value, kind)

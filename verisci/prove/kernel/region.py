@@ -20,7 +20,6 @@ from verisci.symbolic.algebra.forms import (
     NONZERO,
     NULL,
     POSITIVE,
-    AlgebraError,
     Atom,
     Exponent,
     Form,
@@ -32,7 +31,7 @@ from verisci.symbolic.algebra.forms import (
     total,
 )
 from verisci.symbolic.algebra.normal import Algebra
-from verisci.symbolic.algebra.work import remembered
+from verisci.symbolic.algebra.work import AlgebraError, remembered
 
 _CONSTANT_BITS = (512, 4096)
 
@@ -164,12 +163,25 @@ class Region(Box):
     def _by_box(self, form: Form) -> Signs:
         if form not in self._plain:
             signs = self._affine_signs(form) if _is_affine(form) else self.enclose(form).signs
+            if len(signs) > 1 and 1 < len(form.variables) <= 3 and not _is_affine(form):
+                signs &= self._signs_between_ends(form)
             for bits in () if form.variables else _CONSTANT_BITS:
                 if len(signs) > 1:
                     with working_precision(bits):
                         signs = Box({}).enclose(form).signs
             self._plain[form] = signs
         return self._plain[form]
+
+    def _signs_between_ends(self, form: Form) -> Signs:
+        """A polynomial that is linear in x is a weighted mean of its values at the ends of x."""
+        for a in form.atoms if all(a.op == "var" for a in form.atoms) else ():
+            span, powers = self.spans[a.value], [dict(m).get(a, 0) for m, _ in form.terms]
+            if span.bounded and set(powers) <= {0, 1}:
+                slope = total(term(c, [*m, (a, -1)]) for m, c in form.terms if (a, 1) in m)
+                ends = [self._by_box(form + slope * (lift(end) - a.form)) for end, _ in span.ends]
+                closed = [s for s, (_, side) in zip(ends, span.ends, strict=True) if 0 in side]
+                return sum_signs(*ends).union(*closed)
+        return ANY_SIGN
 
     def _affine_signs(self, form: Form) -> Signs:
         """In exact arithmetic, as 1 − 3x must be seen to reach 0 at x = 1/3 and no lower."""

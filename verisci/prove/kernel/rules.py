@@ -23,7 +23,6 @@ from verisci.symbolic.algebra.forms import (
     NONPOSITIVE,
     NULL,
     POSITIVE,
-    AlgebraError,
     Form,
     Signs,
     atom,
@@ -32,6 +31,7 @@ from verisci.symbolic.algebra.forms import (
     symbol,
     term,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 MAX_ORDER, MAX_PRECISION = 24, 8192
 Cuts = list[tuple[str, fmpq] | None]

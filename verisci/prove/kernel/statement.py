@@ -9,8 +9,9 @@ from typing import Any
 from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.region import Fact, Region, product_signs, sum_signs
 from verisci.prove.kernel.rules import Goal, goals
-from verisci.symbolic.algebra.forms import ANY_SIGN, NEGATIVE, AlgebraError, Signs
+from verisci.symbolic.algebra.forms import ANY_SIGN, NEGATIVE, Signs
 from verisci.symbolic.algebra.trees import NO_VALUE, from_tree
+from verisci.symbolic.algebra.work import AlgebraError
 from verisci.symbolic.definition import Definition
 from verisci.symbolic.functions import requirement
 from verisci.symbolic.parser import NO_FORMULAS, Formulas, parse_condition, parse_ranges

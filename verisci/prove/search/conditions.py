@@ -11,7 +11,7 @@ from verisci.prove.search.samples import counterexample, samples, seen_side
 from verisci.prove.search.solving import collect
 from verisci.prove.search.splitting import is_plausible_part
 from verisci.prove.search.substitution import given_facts
-from verisci.symbolic.algebra.forms import ANY_SIGN, NULL, POSITIVE
+from verisci.symbolic.algebra.forms import ANY_SIGN, NULL, PI, POSITIVE
 
 _MOST_COMBINATIONS = 3
 
@@ -33,8 +33,15 @@ def by_forgetting(goal: Goal, budget: Budget) -> Iterator[Plan]:
         hidden = [need for fact in facts for need in conditions(fact.form)]
         return all(wider.sign(c) <= signs for c, signs in hidden if region.sign(c) <= signs)
 
-    kept = [] if is_enough([]) else given
-    for fact in sorted(kept, key=lambda f: -size(f.form)):
+    # No sample falls in the sliver between an end such as π/2 and the rational beyond it.
+    waves = [a.variables for a in goal.form.all_atoms if a.op in ("sin", "cos")]
+    ends = [
+        f
+        for f in given
+        if PI.atoms[0] in f.form.atoms and any(f.form.variables <= w for w in waves)
+    ]
+    kept = ends if is_enough(ends) else given
+    for fact in sorted([f for f in kept if f not in ends], key=lambda f: -size(f.form)):
         if len(kept) > 1 and is_enough(fewer := [f for f in kept if f is not fact]):
             kept = fewer
     names = goal.form.variables.union(*[fact.form.variables for fact in kept])

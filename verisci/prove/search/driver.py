@@ -16,9 +16,9 @@ from verisci.prove.search.plans import Budget, OutOfBudget, Point, Refuted
 from verisci.prove.search.solver import Solver
 from verisci.prove.search.survey import box_text, hull, survey
 from verisci.prove.search.writing import write_certificate
-from verisci.symbolic.algebra.forms import AlgebraError, lift
+from verisci.symbolic.algebra.forms import lift
 from verisci.symbolic.algebra.trees import to_tree
-from verisci.symbolic.algebra.work import at_most, metered
+from verisci.symbolic.algebra.work import AlgebraError, at_most, metered
 from verisci.symbolic.tree import Expr, conjuncts
 
 QUICK, STANDARD, THOROUGH = 3_000, 80_000, 500_000

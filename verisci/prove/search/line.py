@@ -24,16 +24,16 @@ from verisci.symbolic.algebra.forms import (
     ONE,
     PI,
     POSITIVE,
-    AlgebraError,
     Form,
     atom,
     lift,
     symbol,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 _ORDERS = (3, 5, 8, 12, 18)
 _CLOSENESS = (3, 6, 12, 32, 128, 512, 2000)  # an end's own piece is 2^-k of the way to the other
-_MOST_EXPANSIONS = 10
+_MOST_EXPANSIONS, _WIDE = 10, 2**24
 _SIMPLE_POINTS = [fmpq(0), fmpq(1), fmpq(1, 2), fmpq(-1)]
 
 
@@ -55,7 +55,11 @@ def along_line(goal: Goal, budget: Budget) -> Iterator[Plan]:
         if _is_troubled(goal, x, side):
             yield from _at_end(goal, x, side, budget)
             return
-    if span.bounded and 0 < span.lo < span.hi / 2**24 and _has_slow_parts(goal.form, x):
+    lo, hi = span.lo, span.hi
+    is_slow = atom("log", symbol(x)) in goal.form.all_atoms
+    if is_slow and hi is not None and hi > _WIDE and _is_inside(span, fmpq(1)):
+        yield Plan(goal, budget).apply("cases", symbol(x) - 1, NONPOSITIVE)
+    elif is_slow and lo is not None and hi is not None and 0 < lo * _WIDE < hi:
         t, logarithm = goal.region.fresh_name("u"), goal.region.algebra.apply("log", symbol(x))
         new, reach = atom("exp", symbol(t)).form, span_around(goal.region.enclose(logarithm))
         yield Plan(goal, budget).apply("substitute", symbol(x), t, logarithm, new, reach)
@@ -72,10 +76,6 @@ def along_line_finely(goal: Goal, budget: Budget) -> Iterator[Plan]:
 def _is_periodic(form: Form, x: str) -> bool:
     outside = [a for a in form.atoms if x in a.variables and a.op not in ("sin", "cos")]
     return all(a.args and all(_is_periodic(arg, x) for arg in a.args) for a in outside)
-
-
-def _has_slow_parts(form: Form, x: str) -> bool:
-    return atom("log", symbol(x)) in form.all_atoms
 
 
 def _is_inside(span: Span, point: fmpq) -> bool:
@@ -126,18 +126,19 @@ def _at_end(goal: Goal, x: str, side: int, budget: Budget) -> Iterator[Plan]:
         plan = Plan(goal, budget).apply("cases", (symbol(x) - cut) * side, NEGATIVE)
         piece = _part(plan, x, cut, side)
         try:
-            rest = piece and _expanded(piece, x, side, end, orders[0])
+            rest = None if piece is None else _expanded(piece, x, side, end, orders[0])
         except AlgebraError:
             closeness.pop(0)
             continue
-        lead = None if rest is None else _leading_part(*rest)
-        if lead is None or rest is None:
+        if rest is None:
             yield plan
             return
+        lead = _leading_part(*rest)
         signs = rest[0].region.sign(lead)
         is_vague = any(name.startswith(REMAINDER) for name in lead.variables)
-        if signs == NEGATIVE and not any(not f.is_lemma for f in goal.region.facts):
-            raise Refuted({x: lift(_near(span, side, _CLOSENESS[-1]))})
+        if signs == NEGATIVE:
+            _refute_near(goal, x, side)
+            return
         if rest[1] in lead.variables and not is_vague and signs != POSITIVE:
             if _closes_by_period(next(p for p in plan.leaves() if p.goal is rest[0])):
                 yield plan
@@ -147,6 +148,15 @@ def _at_end(goal: Goal, x: str, side: int, budget: Budget) -> Iterator[Plan]:
             closeness.pop(0)
         else:
             orders.pop(0)
+
+
+def _refute_near(goal: Goal, x: str, side: int) -> None:
+    facts = [fact for fact in goal.region.facts if not fact.is_lemma]
+    for closeness in _CLOSENESS if all(fact.form.variables == {x} for fact in facts) else ():
+        with working_precision(BITS + 8 * closeness):
+            sample = Sample({x: _near(goal.region.spans[x], side, closeness)})
+            if sample.sign(goal.form) == -1 and sample.meets(facts):
+                raise Refuted(sample.exact)
 
 
 def _closes_by_period(leaf: Plan) -> bool:
@@ -207,7 +217,8 @@ def _bits_for(span: Span) -> int:
 
 
 def _between_ends(goal: Goal, x: str, budget: Budget, effort: Effort) -> Iterator[Plan]:
-    span, tight = goal.region.spans[x], []
+    span = goal.region.spans[x]
+    tight: list[Form] = []
 
     def is_new(point: Form) -> bool:
         return span.integer or point.rational is None or _is_inside(span, point.rational)

@@ -11,7 +11,7 @@ from verisci.prove.search.writing import RELATION_NAMES
 from verisci.symbolic.algebra.forms import NULL, POSITIVE, Form, Signs
 from verisci.symbolic.tree import conjuncts
 
-_WIDTH = 110
+_WIDTH = 160
 _FUNCTIONS = {
     "log": "Take logarithms of both sides",
     "exp": "Exponentiate both sides",

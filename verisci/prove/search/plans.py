@@ -9,7 +9,8 @@ from math import inf
 from typing import Any
 
 from verisci.prove.kernel.rules import RULES, Goal
-from verisci.symbolic.algebra.forms import AlgebraError, Form
+from verisci.symbolic.algebra.forms import Form
+from verisci.symbolic.algebra.work import AlgebraError
 
 Point = dict[str, Form]
 

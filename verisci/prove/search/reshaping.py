@@ -1,7 +1,7 @@
 """Steps that restate a goal: cases, factors, and a monotone function applied to both sides."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 from math import inf
 
 from flint import fmpq
@@ -274,10 +274,24 @@ def by_inverses(goal: Goal, budget: Budget) -> Iterator[Plan]:
         yield from _inverted(goal, tails[-1], budget) if tails else ()
     logs = [a for a in varying if a.op == "log"]
     if logs and len(varying) <= len(logs) + (len(logs) == 1) and not _is_nested(logs):
-        units = [collect(form, a).get(1, ZERO).rational for a in logs]
-        if all(units) and max(map(abs, units)) <= 6 * min(map(abs, units)):
-            plan = Plan(goal, budget).apply("scale", ONE * (1 / min(map(abs, units))))
-            yield plan.then("compare", ZERO, "exp", fmpq(1))
+        yield from islice(_exponentiated(goal, logs, budget), 1)
+
+
+def by_exponentiating_a_fact(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """A claim that needs a ≥ 1 often goes on to need log a ≥ 0."""
+    logs = [a for a in goal.form.atoms if a.variables]
+    is_known = any(fact.form.variables == goal.form.variables for fact in goal.region.facts)
+    if is_known and len(logs) > 1 and all(a.op == "log" for a in logs):
+        yield from (plan for plan in _exponentiated(goal, logs, budget) if plan.last is None)
+
+
+def _exponentiated(goal: Goal, logs: list[Atom], budget: Budget) -> Iterator[Plan]:
+    units = sorted(abs(goal.form.coefficient(((a, 1),))) for a in logs)
+    for unit in dict.fromkeys([units[0], units[-1]]) if 0 < units[-1] <= 6 * units[0] else ():
+        plan = Plan(goal, budget)
+        if unit != 1:
+            plan.apply("scale", ONE * (1 / unit))
+        yield plan.then("compare", ZERO, "exp", fmpq(1))
 
 
 def _is_nested(logs: list[Atom]) -> bool:

@@ -102,7 +102,9 @@ def _samples(spans: tuple[tuple[str, Span], ...], facts: tuple[Fact, ...]) -> li
         picks = []
         for _, grid in grids:
             state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
-            picks.append((count if len(grids) == 1 else state >> 33) % len(grid))
+            # The last values of a grid are its ends, so the first points are corners.
+            pick = count if len(grids) == 1 else -1 - count if count < 2 else state >> 33
+            picks.append(pick % len(grid))
         if tuple(picks) not in seen:
             seen.add(tuple(picks))
             found.append(Sample({x: grid[i] for (x, grid), i in zip(grids, picks, strict=True)}))

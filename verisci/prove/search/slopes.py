@@ -23,13 +23,13 @@ from verisci.symbolic.algebra.forms import (
     PI,
     POSITIVE,
     ZERO,
-    AlgebraError,
     Form,
     Signs,
     lift,
     symbol,
     term,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 
 def _inside(region: Region, x: str) -> Region:

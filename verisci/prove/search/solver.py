@@ -13,7 +13,8 @@ from verisci.prove.search import conditions, line, reshaping, slopes, splitting,
 from verisci.prove.search.bisection import Effort, inside, moving
 from verisci.prove.search.plans import Budget, Plan, Point, Refuted, size
 from verisci.prove.search.samples import Sample, counterexample
-from verisci.symbolic.algebra.forms import NULL, AlgebraError, lift, symbol
+from verisci.symbolic.algebra.forms import NULL, lift, symbol
+from verisci.symbolic.algebra.work import AlgebraError
 
 MAX_DEPTH = 40
 _CHECK_BITS = 512
@@ -36,6 +37,7 @@ TACTICS = (
     Tactic(substitution.by_equalities, 0, _STRONG),
     Tactic(reshaping.by_branches, 0, _FINAL),
     Tactic(reshaping.by_dropping_factors, 0, _FINAL),
+    Tactic(reshaping.by_exponentiating_a_fact, 0),
     Tactic(conditions.by_forgetting, 0, _STRONG),
     Tactic(reshaping.by_squaring_both, 0, _STRONG),
     Tactic(reshaping.by_stripping, 0, _STRONG),
@@ -49,7 +51,7 @@ TACTICS = (
     Tactic(reshaping.by_inverse_quantile, 0),
     Tactic(substitution.by_normal_scores, 0),
     Tactic(reshaping.by_logarithms_of_powers, 0, _STRONG // 2),
-    Tactic(reshaping.by_mills_ratio, 0),
+    Tactic(reshaping.by_mills_ratio, 0, _STRONG // 2),
     Tactic(line.along_line, 0, for_identities=False),
     Tactic(reshaping.by_clearing_denominators, 0),
     Tactic(splitting.by_boxes(Effort(40, 8)), 0, for_identities=False),

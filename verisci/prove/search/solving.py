@@ -3,17 +3,9 @@
 from flint import fmpq
 
 from verisci.symbolic.algebra.factoring import factor
-from verisci.symbolic.algebra.forms import (
-    HALF,
-    ZERO,
-    AlgebraError,
-    Atom,
-    Exponent,
-    Form,
-    term,
-    total,
-)
+from verisci.symbolic.algebra.forms import HALF, ZERO, Atom, Exponent, Form, term, total
 from verisci.symbolic.algebra.normal import Algebra
+from verisci.symbolic.algebra.work import AlgebraError
 
 INVERSES = {"exp": "log", "log": "exp", "tail": "quantile", "quantile": "tail", "base": "base"}
 INVERSES |= {"asin": "sin"}
@@ -74,9 +66,9 @@ def _simpler(form: Form, moving: list[Atom], algebra: Algebra) -> list[Form]:
     if all(a.op == "log" for a in moving):
         unit = collect(form, moving[0]).get(1)
         return [algebra.apply("exp", algebra.divide(form, unit)) - 1] if unit else []
-    if len(moving) == 2 == len(form.terms) and moving[0].op == moving[1].op:
-        if form == (moving[0].form - moving[1].form) * form.terms[0][1]:
-            return [moving[0].args[0] - moving[1].args[0]] if moving[0].args else []
+    first, second = moving[:2]
+    if first.op == second.op != "var" and form == (first.form - second.form) * form.terms[0][1]:
+        return [first.args[0] - second.args[0]]
     for a in moving:
         by_power = collect(form, a)
         if len(by_power) == 2 and 0 in by_power:

@@ -22,7 +22,6 @@ from verisci.symbolic.algebra.forms import (
     PI,
     POSITIVE,
     ZERO,
-    AlgebraError,
     Atom,
     Form,
     atom,
@@ -30,6 +29,7 @@ from verisci.symbolic.algebra.forms import (
     symbol,
     term,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 _Bound = tuple[Form, bool]  # and whether it is strict
 _MOST_CHOICES, _MOST_NAMES = 3, 8
@@ -48,7 +48,7 @@ def by_equalities(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 def by_meeting_conditions(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """Turn the part of the box where a condition holds into a box again."""
-    choices = []
+    choices: list[tuple[tuple[int, ...], Fact, str, Form]] = []
     for fact in given_facts(goal):
         for x in sorted(fact.form.variables):
             for root in roots(fact.form, x, goal.region.algebra)[:2]:

@@ -6,10 +6,10 @@ from functools import cache
 
 from verisci.symbolic.algebra.angles import expand_angles
 from verisci.symbolic.algebra.factoring import factor
-from verisci.symbolic.algebra.forms import ANY_SIGN, AlgebraError, Form, Signs, exponent_of
+from verisci.symbolic.algebra.forms import ANY_SIGN, Form, Signs, exponent_of
 from verisci.symbolic.algebra.normal import Algebra
 from verisci.symbolic.algebra.trees import from_tree, to_tree
-from verisci.symbolic.algebra.work import at_most, metered
+from verisci.symbolic.algebra.work import AlgebraError, at_most, metered
 from verisci.symbolic.tree import Expr
 
 __all__ = ["exact_value"]

@@ -19,7 +19,6 @@ from verisci.symbolic.algebra.forms import (
     PI,
     POSITIVE,
     ZERO,
-    AlgebraError,
     Atom,
     Exponent,
     Form,
@@ -33,6 +32,7 @@ from verisci.symbolic.algebra.forms import (
     total,
     whole_power,
 )
+from verisci.symbolic.algebra.work import AlgebraError
 
 Powers = list[tuple[Atom, Exponent]]
 
@@ -131,9 +131,20 @@ class Algebra:
             return ZERO
         if q.denominator == 1:
             return term(rational_power(c, int(q)), [(a, e * q) for a, e in powers])
-        c, powers = self._nonnegative_factors(c, powers)
+        c, powers = self._nonnegative_factors(c, [p for a, e in powers for p in self._tamed(a, e)])
         primes = [(atom("base", lift(p)), k) for p, k in prime_powers(c)]
         return term(1, [(a, e * q) for a, e in primes + powers])
+
+    def _tamed(self, a: Atom, e: Exponent) -> Powers:
+        """exp(u) − 1 is exp(u)(1 − exp(−u)), which is easier to enclose where u ≥ 0."""
+        if a.op != "base" or e.denominator != 1:
+            return [(a, e)]
+        form = a.args[0]
+        rising = [b for b in form.atoms if b.op == "exp" and b.variables]
+        rising = [b for b in rising if self.sign(b.args[0]) <= NONNEGATIVE]
+        top = [(b, max([dict(m).get(b, 0) for m, _ in form.terms])) for b in rising]
+        rest = atom("base", form * term(1, [(b, -k) for b, k in top]))
+        return [(rest, e), *[(b, k * e) for b, k in top]]
 
     def oriented(self, form: Form) -> tuple[fmpq, Powers]:
         """The factors, with each sum that is known to be negative turned round."""
@@ -311,7 +322,8 @@ class Algebra:
         if order == 2 and value in (1, fmpq(1, 2)):
             return PI * PI * Fraction(1, 6 if value == 1 else 2)
         whole = atom("psi", u, value=order)
-        return whole.form if u.variables else self.shifted(whole)
+        is_plain = not u.variables and not any(a.op == "base" for a in u.atoms)
+        return self.shifted(whole) if is_plain else whole.form
 
     def shifted(self, psi: Atom) -> Form:
         """Γ(u + 1) = uΓ(u) brings the argument's constant term into (0, 1]."""

@@ -5,18 +5,9 @@ from fractions import Fraction
 from functools import reduce
 
 from verisci.symbolic import tree
-from verisci.symbolic.algebra.forms import (
-    HALF,
-    ONE,
-    PI,
-    AlgebraError,
-    Atom,
-    Exponent,
-    Form,
-    lift,
-    symbol,
-)
+from verisci.symbolic.algebra.forms import HALF, ONE, PI, Atom, Exponent, Form, lift, symbol
 from verisci.symbolic.algebra.normal import Algebra
+from verisci.symbolic.algebra.work import AlgebraError
 from verisci.symbolic.tree import RELATIONS, Expr, compare, conjuncts, node, number
 
 NO_VALUE = number(1) / 0
@@ -109,7 +100,7 @@ def to_tree(form: Form) -> Expr:
         bottom = [_power_tree(a, -e) for a, e in powers if e < 0]
         if growth := sum([a.args[0] * e for a, e in monomial if a.op == "exp"], Form()):
             top.append(tree.E if growth == ONE else node("exp", to_tree(growth)))
-        if size == -1 and top:
+        if size.p == -1 and top:
             top[0] = -top[0]
         elif size.p != 1 or not top:
             top.insert(0, number(int(size.p)))
