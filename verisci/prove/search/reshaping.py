@@ -35,10 +35,14 @@ def on_side(side: int, *, strict: bool) -> Signs:
 
 
 def by_relation(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    """Reduce ≠ to one side, and ≥ to = where the gap is never seen."""
+    """Reduce ≠ to one side; and ≥ 0 to > −1 for a whole number, or to = if no gap is seen."""
     seen = seen_signs(goal.region, goal.form)
     if goal.signs == NONZERO and len(seen) == 1:
         yield Plan(goal, budget).apply("lemma", goal.form, seen)
+    elif (
+        goal.signs == NONNEGATIVE and goal.region.algebra.is_whole(goal.form) and goal.region.facts
+    ):
+        yield Plan(goal, budget).apply("lemma", goal.form + 1, POSITIVE)
     elif goal.signs == NONNEGATIVE and seen <= NULL and goal.form.variables:
         found = samples(goal.region, goal.form)
         if found and any(s.value(goal.form).is_finite() for s in found):
@@ -226,7 +230,9 @@ def by_logarithms_of_powers(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_squaring_both(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    if len(goal.form.terms) == 2:
+    roots = [[a for a, e in m if e.denominator > 1 and a.op != "exp"] for m, _ in goal.form.terms]
+    others = {a for a in goal.form.atoms if a.variables and a.args}.difference(*roots)
+    if len(roots) == 2 and not others:
         yield from by_squaring(goal, budget)
 
 

@@ -120,12 +120,18 @@ def by_induction(goal: Goal, budget: Budget) -> Iterator[Plan]:
     for x in sorted(goal.form.variables):
         span = goal.region.spans[x]
         if span.integer and span.lo is not None and goal.signs != NONZERO:
-            plan = Plan(goal, budget).apply(
-                "induction", x, NULL if goal.signs == NULL else NONNEGATIVE
-            )
+            step = NULL if goal.signs == NULL else NONNEGATIVE
+            plan = Plan(goal, budget).apply("induction", x, step)
             has_gamma = any(a.op == "psi" and x in a.variables for a in goal.form.atoms)
             plan.surcharge = 0 if has_gamma else 2
             yield plan.then("recurrence") if has_gamma else plan
+
+
+def by_factorials(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """A step of induction turns each log Γ into logarithms."""
+    has_gamma = any(a.op == "psi" and a.variables for a in goal.form.atoms)
+    if has_gamma and len(goal.form.variables) > 1 and not given_facts(goal):
+        yield from by_induction(goal, budget)
 
 
 def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:

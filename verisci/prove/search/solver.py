@@ -35,6 +35,7 @@ class Tactic(NamedTuple):
 
 TACTICS = (
     Tactic(substitution.by_equalities, 0, _STRONG),
+    Tactic(substitution.by_whole_parts, 0, _STRONG),
     Tactic(reshaping.by_branches, 0, _FINAL),
     Tactic(reshaping.by_dropping_factors, 0, _FINAL),
     Tactic(reshaping.by_exponentiating_a_fact, 0),
@@ -51,11 +52,13 @@ TACTICS = (
     Tactic(reshaping.by_inverse_quantile, 0),
     Tactic(substitution.by_normal_scores, 0),
     Tactic(reshaping.by_logarithms_of_powers, 0, _STRONG // 2),
+    Tactic(slopes.by_factorials, 0),
     Tactic(reshaping.by_mills_ratio, 0, _STRONG // 2),
     Tactic(line.along_line, 0, for_identities=False),
     Tactic(reshaping.by_clearing_denominators, 0),
     Tactic(splitting.by_boxes(Effort(40, 8)), 0, for_identities=False),
     Tactic(splitting.by_boxes(Effort(400, 16), only_if_bounded=True), 0, for_identities=False),
+    Tactic(substitution.by_log_scale, 0),
     Tactic(reshaping.by_inverses, 1),
     Tactic(conditions.by_combining, 1),
     Tactic(substitution.by_meeting_conditions, 1),

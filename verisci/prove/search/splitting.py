@@ -5,11 +5,12 @@ from itertools import combinations
 
 from flint import fmpq
 
+from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.region import Region
-from verisci.prove.kernel.rules import Goal
-from verisci.prove.search.bisection import Effort, bisect, moving
+from verisci.prove.kernel.rules import Goal, holds_on
+from verisci.prove.search.bisection import Effort, bisect, inside, moving
 from verisci.prove.search.plans import Budget, Plan, size
-from verisci.prove.search.reshaping import added
+from verisci.prove.search.reshaping import added, on_side
 from verisci.prove.search.samples import counterexample, samples
 from verisci.prove.search.solving import collect
 from verisci.prove.search.substitution import given_facts
@@ -91,10 +92,26 @@ def by_boxes(
             return
         if only_if_bounded and not all(goal.region.spans[x].bounded for x in moving(goal)):
             return
-        if (even_if_tight or not _looks_tight(goal)) and (plan := bisect(goal, budget, effort)):
+        if (even_if_tight or (_holds_far_out(goal) and not _looks_tight(goal))) and (
+            plan := bisect(goal, budget, effort)
+        ):
             yield plan
 
     return tactic
+
+
+def _holds_far_out(goal: Goal) -> bool:
+    """No number of cuts helps if intervals fail on the last, unbounded piece."""
+    spans = goal.region.spans
+    middle = {x: Span(inside(s), inside(s), False, False) for x, s in spans.items()}
+    for x in sorted(goal.form.variables):
+        for end, side in ((spans[x].lo, -1), (spans[x].hi, 1)):
+            far = spans[x].cut(
+                (abs(spans[x].inner) + 1) * side * 2**16, on_side(side, strict=False)
+            )
+            if end is None and far and not holds_on(goal, middle | {x: far}, 2):
+                return False
+    return True
 
 
 def _looks_tight(goal: Goal) -> bool:

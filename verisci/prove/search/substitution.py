@@ -126,7 +126,11 @@ def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Ite
         reach = Span(fmpq(0), None, strict)
         yield plan((symbol(x) - start) * side, start + symbol(t) * side, reach)
     if not ends and side > 0 and free.sign(start) == POSITIVE and start.variables:
-        yield plan(algebra.divide(symbol(x), start), start * symbol(t), Span(fmpq(1), None, strict))
+        ratio = plan(
+            algebra.divide(symbol(x), start), start * symbol(t), Span(fmpq(1), None, strict)
+        )
+        ratio.surcharge = 2 * span.integer
+        yield ratio
     if ends or not is_nearer:
         test = width if is_nearer or near is None else start - near
         split = Plan(goal, budget).apply("cases", test * side, POSITIVE)
@@ -156,6 +160,16 @@ def by_normal_scores(goal: Goal, budget: Budget) -> Iterator[Plan]:
             if plan := _renamed(goal, a.form, min(a.variables), budget):
                 yield plan
             return
+
+
+def by_log_scale(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Where log x is what matters, the far range is too long to cut in x."""
+    for x in goal.form.variables if len(goal.form.variables) == 1 else ():
+        logarithm = atom("log", symbol(x))
+        if any(logarithm in arg.atoms for a in goal.form.all_atoms for arg in a.args):
+            side = sum(goal.region.sign(logarithm.form))
+            if side and (plan := _renamed(goal, logarithm.form * side, x, budget)):
+                yield plan
 
 
 def by_fewer_variables(goal: Goal, budget: Budget) -> Iterator[Plan]:
@@ -219,6 +233,33 @@ def _halves(form: Form) -> list[Form]:
     return [Form([(m, c) for m, c in form.terms if c * side > 0]) for side in (1, -1)]
 
 
+def by_whole_parts(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Write a variable under a floor as a whole part and a fraction."""
+    for a in goal.form.all_atoms:
+        if (
+            a.op == "floor"
+            and len(a.variables) == 1
+            and not goal.region.spans[min(a.variables)].integer
+        ):
+            plan = _split_at_floor(goal, min(a.variables), a.args[0], budget)
+            yield from [plan] if plan else []
+            return
+
+
+def _split_at_floor(goal: Goal, x: str, u: Form, budget: Budget) -> Plan | None:
+    region, shift = goal.region, goal.region.algebra.rewrite(u, {symbol(x).atoms[0]: ZERO})
+    period = region.algebra.divide(symbol(x), u - shift)
+    if period.variables or region.enclose(atom("floor", u).form).signs == NULL:
+        return None
+    plan = name(goal, atom("floor", u).form, budget)
+    if plan.last is not None:
+        (k,) = plan.last.goal.region.spans.keys() - region.spans.keys()
+        t, share = region.fresh_name("u"), Span(fmpq(0), fmpq(1), False, True)
+        new = (symbol(k) + symbol(t) - shift) * period
+        plan.then("substitute", symbol(x), t, u - symbol(k), new, share)
+    return plan
+
+
 def by_naming(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """An atom that holds all the uses of some variable can stand in for it."""
     form = goal.form
@@ -274,13 +315,5 @@ def by_period(goal: Goal, budget: Budget) -> Iterator[Plan]:
         for _, c in rates:
             unit = unit.gcd(c)
         turns = region.algebra.divide(term(unit, rates[0][0]) * HALF, PI)
-        period = region.algebra.divide(symbol(x), turns)
-        if period.variables:
-            continue
-        plan = name(goal, atom("floor", turns).form, budget)
-        if plan.last is not None:
-            (k,) = plan.last.goal.region.spans.keys() - region.spans.keys()
-            t, share = region.fresh_name("u"), Span(fmpq(0), fmpq(1), False, True)
-            new = (symbol(k) + symbol(t)) * period
-            plan.then("substitute", symbol(x), t, turns - symbol(k), new, share)
-        yield plan
+        if plan := _split_at_floor(goal, x, turns, budget):
+            yield plan

@@ -131,20 +131,9 @@ class Algebra:
             return ZERO
         if q.denominator == 1:
             return term(rational_power(c, int(q)), [(a, e * q) for a, e in powers])
-        c, powers = self._nonnegative_factors(c, [p for a, e in powers for p in self._tamed(a, e)])
+        c, powers = self._nonnegative_factors(c, _with_exponentials_inside(powers))
         primes = [(atom("base", lift(p)), k) for p, k in prime_powers(c)]
         return term(1, [(a, e * q) for a, e in primes + powers])
-
-    def _tamed(self, a: Atom, e: Exponent) -> Powers:
-        """exp(u) − 1 is exp(u)(1 − exp(−u)), which is easier to enclose where u ≥ 0."""
-        if a.op != "base" or e.denominator != 1:
-            return [(a, e)]
-        form = a.args[0]
-        rising = [b for b in form.atoms if b.op == "exp" and b.variables]
-        rising = [b for b in rising if self.sign(b.args[0]) <= NONNEGATIVE]
-        top = [(b, max([dict(m).get(b, 0) for m, _ in form.terms])) for b in rising]
-        rest = atom("base", form * term(1, [(b, -k) for b, k in top]))
-        return [(rest, e), *[(b, k * e) for b, k in top]]
 
     def oriented(self, form: Form) -> tuple[fmpq, Powers]:
         """The factors, with each sum that is known to be negative turned round."""
@@ -338,6 +327,15 @@ class Algebra:
         if order == 0:
             return self.apply("log", u)
         return self.power(u, -order) * (factorial(order - 1) * (1 if order % 2 else -1))
+
+
+def _with_exponentials_inside(powers: Powers) -> Powers:
+    """Factoring makes exp(−u)(exp(u) − 1) of 1 − exp(−u), which is easier to enclose."""
+    sums = [p for p in powers if p[0].op == "base" and any(b.op == "exp" for b in p[0].form.atoms)]
+    if not sums or any(e != 1 for _, e in sums):
+        return powers
+    inside = sums + [(a, e) for a, e in powers if a.op == "exp" and e < 0]
+    return [(atom("base", term(1, inside)), 1), *[p for p in powers if p not in inside]]
 
 
 def _negated(a: Atom) -> Atom:
