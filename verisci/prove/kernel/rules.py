@@ -169,7 +169,7 @@ def angles(goal: Goal) -> list[Goal]:
 
 def mills(goal: Goal) -> list[Goal]:
     """Write each Q(u) as φ(u) times the Mills ratio."""
-    algebra, tails = goal.region.algebra, [a for a in goal.form.atoms if a.op == "tail"]
+    algebra, tails = goal.region.algebra, [a for a in goal.form.all_atoms if a.op == "tail"]
     change = {a: algebra.density(a.args[0]) * atom("mills", a.args[0]).form for a in tails}
     return goals(goal.region, (algebra.rewrite(goal.form, change), goal.signs))
 

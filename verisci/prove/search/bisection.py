@@ -9,7 +9,7 @@ from verisci.numeric.precision import working_precision
 from verisci.prove.kernel.boxes import BITS, Span
 from verisci.prove.kernel.expansion import REMAINDER
 from verisci.prove.kernel.rules import Cuts, Goal, halves, holds_on
-from verisci.prove.search.plans import Budget, Plan, Refuted
+from verisci.prove.search.plans import Budget, Plan, Refuted, size
 from verisci.prove.search.samples import Sample
 from verisci.prove.search.solving import simplest
 
@@ -59,7 +59,7 @@ def bisect(
     goal: Goal, budget: Budget, effort: Effort, watch: Callable[[Spans], bool] = lambda _: False
 ) -> Plan | None:
     """`watch` sees every eighth box on a way down, and may end the attempt."""
-    names, cost = moving(goal), 4 + effort.bits // 64
+    names, cost = moving(goal), 6 + size(goal.form) * (effort.bits // 128) ** 2 // 16
     facts = tuple(fact for fact in goal.region.facts if not fact.is_lemma)
     cuts: Cuts = []
     pending = [(goal.region.spans, 0)]

@@ -137,9 +137,12 @@ def by_factors(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_mills_ratio(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    """Worth it where the Gaussian factor then divides out."""
+    """Worth it where the Gaussian factor then divides out, or comes out of a logarithm."""
     tails = [a for a in goal.form.atoms if a.op == "tail" and a.variables]
-    if len(tails) == 1 and goal.region.enclose(tails[0].args[0]).lo.is_finite():
+    logged = [a.args[0].lone_atom for a in goal.form.all_atoms if a.op == "log"]
+    if any(a and a.op == "tail" and -1 not in goal.region.sign(a.args[0]) for a in logged):
+        yield Plan(goal, budget).apply("mills")
+    elif len(tails) == 1 and goal.region.enclose(tails[0].args[0]).lo.is_finite():
         plan = Plan(goal, budget).apply("mills")
         if plan.last is None or len(_by_growth(plan.last.goal.form)) == 1:
             yield plan
@@ -202,7 +205,12 @@ def _compared(
         yield from added(goal, a, budget)
     elif 0 in sides:
         changing = [part for part, side in zip((a, b), sides, strict=True) if not side]
-        yield Plan(goal, budget).apply("cases", min(changing, key=size), NONNEGATIVE)
+        plan = Plan(goal, budget).apply("cases", min(changing, key=size), NONNEGATIVE)
+        for leaf in list(plan.leaves()) if len(changing) == 1 else ():
+            if leaf.goal.form == goal.form and seen_side(leaf.goal.region, changing[0]):
+                for found in islice(_compared(leaf.goal, a, b, function, q, budget), 1):
+                    leaf.adopt(found)
+        yield plan
 
 
 def added(goal: Goal, part: Form, budget: Budget) -> Iterator[Plan]:

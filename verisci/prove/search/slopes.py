@@ -12,6 +12,7 @@ from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.samples import Sample, counterexample, samples, seen_side, seen_signs
 from verisci.prove.search.solving import collect, roots
 from verisci.prove.search.substitution import between, given_facts
+from verisci.symbolic.algebra.factoring import together
 from verisci.symbolic.algebra.forms import (
     HALF,
     NEGATIVE,
@@ -97,9 +98,15 @@ def by_plain_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    for x, inside, by, slope in _slopes(goal) if goal.signs != NONZERO else ():
-        if not (seen := seen_signs(inside, slope)) >= NONZERO:
-            yield from _monotone(goal, x, by, seen, budget)
+    slopes = _slopes(goal) if goal.signs != NONZERO else ()
+    found = [(x, by, slope, seen_signs(inside, slope)) for x, inside, by, slope in slopes]
+    steady = [item for item in found if not item[3] >= NONZERO]
+    for x, by, _, seen in sorted(steady, key=lambda item: _functions_in(item[2])):
+        yield from _monotone(goal, x, by, seen, budget)
+
+
+def _functions_in(form: Form) -> int:
+    return sum(a.op not in ("var", "base") for a in together(form)[1].all_atoms if a.variables)
 
 
 def _monotone(goal: Goal, x: str, by: Form, slope: Signs, budget: Budget) -> Iterator[Plan]:

@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 from verisci.numeric.precision import working_precision
 from verisci.prove.kernel.intervals import around
 from verisci.prove.kernel.rules import Goal
-from verisci.prove.search import conditions, line, reshaping, slopes, splitting, substitution
+from verisci.prove.search import (
+    conditions,
+    line,
+    polynomials,
+    reshaping,
+    slopes,
+    splitting,
+    substitution,
+)
 from verisci.prove.search.bisection import Effort, inside, moving
 from verisci.prove.search.plans import Budget, Plan, Point, Refuted, size
 from verisci.prove.search.samples import Sample, counterexample
@@ -58,6 +66,8 @@ TACTICS = (
     Tactic(reshaping.by_clearing_denominators, 0),
     Tactic(splitting.by_boxes(Effort(40, 8)), 0, for_identities=False),
     Tactic(splitting.by_boxes(Effort(400, 16), only_if_bounded=True), 0, for_identities=False),
+    Tactic(polynomials.by_bernstein_terms, 0),
+    Tactic(polynomials.by_completing_the_square, 0),
     Tactic(substitution.by_log_scale, 0),
     Tactic(reshaping.by_inverses, 1),
     Tactic(conditions.by_combining, 1),
