@@ -81,8 +81,8 @@ class Interval(NamedTuple):
             mirrored = self.negated().meet(FROM_ZERO).power(e)
             mirrored = mirrored.negated() if e % 2 else mirrored
             return mirrored.hull(self.meet(FROM_ZERO).power(e)) if self.hi > 0 else mirrored
-        scope, q = FROM_ZERO if e > 0 else ABOVE_ZERO, rational(e)
-        return self.image(lambda x: x**q, scope, scope, rising=e > 0)
+        scope = FROM_ZERO if e > 0 else ABOVE_ZERO
+        return self.image(lambda x: power(x, e), scope, scope, rising=e > 0)
 
     def image(
         self, f: Callable[[arb], arb], domain: Interval, values: Interval, *, rising: bool = True
@@ -111,6 +111,12 @@ def around(ball: arb) -> Interval:
 REALS = Interval(MINUS_INF, INF, True, True)
 FROM_ZERO, ABOVE_ZERO = Interval(NOUGHT, INF, False, True), Interval(NOUGHT, INF, True, True)
 UNIT, SIGNED_UNIT = Interval(NOUGHT, arb(1), True, True), Interval(arb(-1), arb(1))
+
+
+def power(x: arb, e: Exponent) -> arb:
+    """An exact exponent keeps roots such as √4 exact, but is slow when it is long."""
+    q = rational(e)
+    return x ** (q if q.height_bits() < 64 else arb(q))
 
 
 def tail(x: arb) -> arb:

@@ -16,7 +16,7 @@ from verisci.symbolic.tree import RELATIONS
 
 T = TypeVar("T")
 MAX_PSI_ORDER = 64
-MAX_EXPONENT_LENGTH = 200
+MAX_EXPONENT_LENGTH = 20_000
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 _UNARY = "base exp log sin cos atan asin gamma floor tail quantile mills psi"
 _ARITY = {"var": 0, "pi": 0, "max": 2, "pow": 2, "if": 3} | dict.fromkeys(_UNARY.split(), 1)

@@ -10,7 +10,7 @@ from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.region import Fact, Region
 from verisci.prove.kernel.rules import Goal
 from verisci.prove.search.plans import Point
-from verisci.symbolic.algebra.forms import NULL, Atom, Form, Signs, lift, rational
+from verisci.symbolic.algebra.forms import NULL, Atom, Form, Signs, lift
 from verisci.symbolic.algebra.work import meter, remembered
 
 _NAN = arb("nan")
@@ -45,7 +45,7 @@ class Sample:
             for a, e in monomial:
                 if a not in self._values:
                     self._values[a] = self._atom(a)
-                product *= self._values[a] if e == 1 else self._values[a] ** rational(e)
+                product *= self._values[a] if e == 1 else intervals.power(self._values[a], e)
             result += product
         return result
 

@@ -21,7 +21,6 @@ from verisci.symbolic.algebra.forms import (
     NONZERO,
     NULL,
     ONE,
-    PI,
     POSITIVE,
     ZERO,
     Form,
@@ -169,7 +168,7 @@ def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
             continue
         others = [symbol(y) for y in sorted(goal.form.variables - {x})]
         guesses = [ZERO, ONE, lift(HALF), *[f for y in others for f in (y, -y, 1 - y)]]
-        guesses = [g for g in guesses if _is_zero_at(inside, slope, x, g)]
+        guesses = [g for g in guesses if _is_zero_at(samples(inside, goal.form)[:4], slope, x, g)]
         for root in dict.fromkeys(guesses + roots(slope, x, inside.algebra)):
             gap = symbol(x) - root
             if gap not in tried and seen_signs(inside, gap) >= NONZERO:
@@ -180,8 +179,8 @@ def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
                     continue
 
 
-def _is_zero_at(inside: Region, form: Form, x: str, guess: Form) -> bool:
-    for sample in samples(inside, form + guess * PI)[:4]:
+def _is_zero_at(points: list[Sample], form: Form, x: str, guess: Form) -> bool:
+    for sample in points:
         value = Sample({**sample.point, x: sample.value(guess)}).value(form)
         if value > 0 or value < 0:
             return False

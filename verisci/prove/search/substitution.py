@@ -215,7 +215,7 @@ def _is_level(goal: Goal, meaning: Form) -> bool:
     x, y = sorted(meaning.variables)[:2]
     if not meaning.variables <= goal.form.variables:
         return False
-    for sample in samples(goal.region, goal.form + meaning * PI)[:2]:
+    for sample in samples(goal.region, goal.form)[:2]:
         step = arb(2) ** -40
         moved = [Sample({**sample.point, z: sample.point[z] + step}) for z in (x, y)]
         along_x, along_y = (s.value(meaning) - sample.value(meaning) for s in moved)

@@ -22,7 +22,7 @@ class Writer:
 
     def encode(self, value: Any) -> Any:
         if isinstance(value, Form):
-            return [[str(c), [[self._place(a), str(e)] for a, e in m]] for m, c in value.terms]
+            return value.spelling(self._place)
         if isinstance(value, frozenset):
             return RELATION_NAMES[value]
         if isinstance(value, Span):

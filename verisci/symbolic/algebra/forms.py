@@ -17,7 +17,7 @@ operation had one. It may have a value in more places.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
 from hashlib import blake2s
@@ -59,7 +59,7 @@ def atom(op: str, *args: Form, value: Any = None) -> Atom:
     height = 1 + max([a.height for arg in args for a in arg.atoms], default=-1)
     if height > MAX_HEIGHT:
         raise AlgebraError("the expression is nested too deeply")
-    spelling = repr((op, value, [[(m, str(c)) for m, c in arg.terms] for arg in args]))
+    spelling = repr((op, value, [arg.spelling(int) for arg in args]))
     made = Atom(height << 256 | int.from_bytes(blake2s(spelling.encode()).digest()))
     made.op, made.args, made.value, made.height = op, args, value, height
     made.variables = frozenset([value] if op == "var" else ()).union(*[a.variables for a in args])
@@ -124,6 +124,10 @@ class Form:
     def leads_negative(self) -> bool:
         """True of exactly one of a form and its negative, unless they are 0."""
         return bool(self.terms and self.terms[-1][1] < 0)
+
+    def spelling(self, name: Callable[[Atom], int]) -> list[Any]:
+        """Plain data: each term's coefficient, and its atoms with their exponents."""
+        return [[str(c), [[name(a), str(rational(e))] for a, e in m]] for m, c in self.terms]
 
     def coefficient(self, monomial: Monomial) -> fmpq:
         return next((c for m, c in self.terms if m == monomial), fmpq())

@@ -290,8 +290,7 @@ class Algebra:
     def _gamma(self, u: Form) -> Form:
         if self.sign(u) == POSITIVE:
             return self.apply("exp", self.apply("psi", u, value=0))
-        value = u.rational
-        if value is not None and value.q != 1 and value > -MAX_GAMMA_SHIFT:
+        if self.sign(u + MAX_GAMMA_SHIFT) == POSITIVE:
             return self.divide(self._gamma(u + 1), u)
         return atom("gamma", u).form
 
