@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from verisci.prove.kernel.calculus import conditions
 from verisci.prove.kernel.region import Fact, Region
 from verisci.prove.kernel.rules import Goal
+from verisci.prove.search.meeting import given_facts
 from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.reshaping import added, branches_of, on_side
 from verisci.prove.search.samples import counterexample, samples, seen_side
 from verisci.prove.search.solving import collect
 from verisci.prove.search.splitting import is_plausible_part
-from verisci.prove.search.substitution import given_facts
 from verisci.symbolic.algebra.forms import ANY_SIGN, NULL, PI, POSITIVE
 
 _MOST_COMBINATIONS = 3

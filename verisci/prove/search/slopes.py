@@ -1,6 +1,7 @@
 """Lose a variable by monotonicity or concavity in it, first cutting where the slope turns."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from flint import fmpq
 
@@ -8,10 +9,10 @@ from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.calculus import derivative, is_regular
 from verisci.prove.kernel.region import Region
 from verisci.prove.kernel.rules import Goal
+from verisci.prove.search.meeting import between, given_facts
 from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.samples import Sample, counterexample, samples, seen_side, seen_signs
 from verisci.prove.search.solving import collect, roots
-from verisci.prove.search.substitution import between, given_facts
 from verisci.symbolic.algebra.factoring import together
 from verisci.symbolic.algebra.forms import (
     HALF,
@@ -38,12 +39,12 @@ def _inside(region: Region, x: str) -> Region:
     return Region({**region.spans, x: Span(span.lo, span.hi)}, facts)
 
 
-def _directions(goal: Goal) -> Iterator[tuple[str, Region]]:
+def _directions(goal: Goal, only: str) -> Iterator[tuple[str, Region]]:
     """The variables in which the goal seems to hold all along, the least buried first."""
     form = goal.form
     depth = {x: sum(x in a.variables for a in form.all_atoms) for x in form.variables}
     for x in sorted(depth, key=lambda x: (depth[x], x)):
-        if is_regular(form, x):
+        if only in ("", x) and is_regular(form, x):
             inside = _inside(goal.region, x)
             is_wider = len(inside.facts) < len(goal.region.facts) or goal.region.spans[x].integer
             weak = Goal(inside, form, goal.signs | NULL)
@@ -68,8 +69,8 @@ def _scales(goal: Goal, x: str, inside: Region) -> Iterator[Form]:
         yield ONE
 
 
-def _slopes(goal: Goal) -> Iterator[tuple[str, Region, Form, Form]]:
-    for x, inside in _directions(goal):
+def _slopes(goal: Goal, only: str = "") -> Iterator[tuple[str, Region, Form, Form]]:
+    for x, inside in _directions(goal, only):
         seen: list[Form] = []
         for by in _scales(goal, x, inside):
             shape = Form([(m, fmpq(1)) for m, _ in by.terms])
@@ -96,8 +97,8 @@ def by_plain_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
                 return
 
 
-def by_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    slopes = _slopes(goal) if goal.signs != NONZERO else ()
+def by_monotonicity(goal: Goal, budget: Budget, only: str = "") -> Iterator[Plan]:
+    slopes = _slopes(goal, only) if goal.signs != NONZERO else ()
     found = [(x, by, slope, seen_signs(inside, slope)) for x, inside, by, slope in slopes]
     steady = [item for item in found if not item[3] >= NONZERO]
     for x, by, _, seen in sorted(steady, key=lambda item: _functions_in(item[2])):
@@ -174,9 +175,23 @@ def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
             if gap not in tried and seen_signs(inside, gap) >= NONZERO:
                 tried.append(gap)
                 try:
+                    if plan := _sloping_away(_cut_along(goal, x, root, budget), x):
+                        yield plan
                     yield _cut_along(goal, x, root, budget)
                 except AlgebraError:
                     continue
+
+
+def _sloping_away(plan: Plan, x: str) -> Plan | None:
+    """Go straight on to the slope on each side of a cut, where it keeps one sign."""
+    before, is_changed = plan.goal.form.variables - {x}, False
+    for leaf in list(plan.leaves()):
+        new = leaf.goal.form.variables - before
+        if len(new) == 1 and before <= leaf.goal.form.variables and not plan.surcharge:
+            for found in islice(by_monotonicity(leaf.goal, plan.budget, min(new)), 1):
+                leaf.adopt(found)
+                is_changed = True
+    return plan if is_changed else None
 
 
 def _is_zero_at(points: list[Sample], form: Form, x: str, guess: Form) -> bool:

@@ -9,11 +9,11 @@ from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.region import Region
 from verisci.prove.kernel.rules import Goal, holds_on
 from verisci.prove.search.bisection import Effort, bisect, inside, moving
+from verisci.prove.search.meeting import given_facts
 from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.reshaping import added, on_side
 from verisci.prove.search.samples import counterexample, samples
 from verisci.prove.search.solving import collect
-from verisci.prove.search.substitution import given_facts
 from verisci.symbolic.algebra.forms import (
     NONNEGATIVE,
     NONPOSITIVE,

@@ -165,7 +165,8 @@ class Form:
         count, bits = len(self.terms) * len(other.terms), self.bits + other.bits
         if count > MAX_PRODUCTS or bits > MAX_BITS or count * bits > 16 * MAX_BITS:
             raise AlgebraError("the product is too large to expand")
-        meter.get()(count * (1 + sum([len(f.terms[-1][0]) for f in (self, other) if f]) // 4))
+        length = sum([len(form.terms[-1][0]) for form in (self, other) if form])
+        meter.get()(count * (1 + length // 4 + bits // 2000))
         products = []
         for left, a in self.terms:
             for right, b in other.terms:
