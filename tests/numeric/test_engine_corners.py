@@ -30,6 +30,7 @@ def tree(text):
         ("(1e30*x + y) - 1e30*x", {"x": 1.1, "y": 0.3}),
         ("(1 - 1) + x*(log(y - y + 1) + 2)", {"x": 1.5, "y": 0.3}),
         ("(x + 1 - 1) - x", {"x": 0.3}),
+        ("x + acosh(1) + log(1)", {"x": 0.3}),
         ("Phi_inv(2*(1/4 + x) - 2*x)", {"x": 0.3}),
         # A constant that float64 rounds, where that rounding is magnified.
         ("x*log(1.0000000001) + x*sin(3.14159265358979)", {"x": 2.5}),

@@ -2,19 +2,24 @@
 
 import math
 import operator
+from fractions import Fraction
 from itertools import combinations, product
 
 import pytest
 from flint import arb, fmpq
 
+from verisci.numeric.balls import enclose
 from verisci.numeric.precision import working_precision
 from verisci.prove.kernel import intervals, taylor
 from verisci.prove.kernel.boxes import Box, Span
 from verisci.prove.kernel.expansion import Expansion
 from verisci.prove.kernel.intervals import Interval
+from verisci.prove.kernel.limits import Limits
 from verisci.prove.kernel.region import Region
 from verisci.symbolic.algebra.trees import from_tree
+from verisci.symbolic.functions import FUNCTIONS
 from verisci.symbolic.parser import parse_expression
+from verisci.symbolic.tree import number
 
 # Sums, products and powers of these are exact in float64 and in Arb.
 GRID = [n / 2 for n in range(-5, 6)]
@@ -41,7 +46,7 @@ def precision():
 
 
 @pytest.mark.parametrize(
-    ("enclose", "exact"),
+    ("bound", "exact"),
     [
         (Interval.plus, operator.add),
         (Interval.times, operator.mul),
@@ -51,26 +56,26 @@ def precision():
         (Interval.meet, lambda x, y: x if x == y else None),
     ],
 )
-def test_every_value_reached_is_inside_with_open_ends_respected(enclose, exact):
+def test_every_value_reached_is_inside_with_open_ends_respected(bound, exact):
     for (u, xs), (v, ys) in product(SAMPLED, repeat=2):
-        result = enclose(u, v)
+        result = bound(u, v)
         for value in {exact(x, y) for x in xs for y in ys} - {None}:
             assert holds(result, value), (u, v, value)
 
 
 @pytest.mark.parametrize(
-    ("enclose", "exact"),
+    ("bound", "exact"),
     [
         (Interval.negated, operator.neg),
         (intervals.floor, math.floor),
-        (lambda u: u.power(fmpq(2)), lambda x: x**2),
-        (lambda u: u.power(fmpq(3)), lambda x: x**3),
+        (lambda u: u.power(2), lambda x: x**2),
+        (lambda u: u.power(3), lambda x: x**3),
     ],
 )
-def test_the_same_for_one_operand(enclose, exact):
+def test_the_same_for_one_operand(bound, exact):
     for u, xs in SAMPLED:
         assert u.signs == {(x > 0) - (x < 0) for x in xs}
-        assert all(holds(enclose(u), exact(x)) for x in xs), u
+        assert all(holds(bound(u), exact(x)) for x in xs), u
 
 
 def test_the_floor_stops_short_of_an_open_whole_end():
@@ -94,3 +99,32 @@ def test_a_whole_power_of_a_negative_sum_can_be_expanded():
     at = Box(expansion.region.spans | {"x": Span(fmpq(200), fmpq(200), False, False)})
     found = at.enclose(series)
     assert found.lo < 1 / (math.log(200) - 200) < found.hi < found.lo + 1e-5
+
+
+@pytest.mark.parametrize("name", sorted(FUNCTIONS.keys() - {"floor", "ceil"}))
+def test_the_series_of_each_function_has_its_slope_and_curvature(name):
+    x, step = fmpq(13 if name == "acosh" else 3, 10), fmpq(1, 10**8)
+    tree = parse_expression(f"{name}(x)", "x")
+    points = [number(Fraction(str(x + k * step))) for k in (-1, 0, 1)]
+    before, here, after = (arb(enclose(tree, {"x": point}, 128)) for point in points)
+    expected = [here, (after - before) / (2 * step), (after - 2 * here + before) / (2 * step**2)]
+    form = from_tree(tree, Region({"x": Span()}).algebra)
+    found = taylor.coefficients(form, {"x": arb(x)}, {"x": arb(1)}, 3)
+    assert all(abs(a - b) < 1e-12 for a, b in zip(found, expected, strict=True))
+
+
+def test_an_absolute_value_is_never_enclosed_below_zero():
+    region = Region({"x": Span(fmpq(-1), fmpq(2), False, False)})
+    form = from_tree(parse_expression("abs(x)", "x"), region.algebra)
+    assert Box(region.spans).enclose(form).lo == 0
+
+
+@pytest.mark.parametrize("text", ["t*log(t)/log(y + t)", "t*sin(1/t)/log(y + t)"])
+def test_a_limit_needs_its_other_factors_to_stay_bounded(text):
+    """At y = 1 the denominator vanishes with t, and the limit is not 0."""
+    region = Region({"t": Span(fmpq(0), fmpq(1, 1000)), "y": Span(fmpq(0))})
+    limits = Limits(region, "t")
+    assert limits.of(from_tree(parse_expression(text, "ty"), region.algebra)) is not None
+    for y, met in ((1, False), (2, True)):
+        at = Box({"y": Span(fmpq(y), fmpq(y), False, False)})
+        assert all(at.enclose(form).signs <= signs for form, signs in limits.needs) == met

@@ -12,7 +12,7 @@ from verisci.sparse.contradiction import contradiction
 
 
 def test_an_infinite_sigma_is_refused():
-    with pytest.raises(InputError, match="sigma"):
+    with pytest.raises(InputError, match=r"sigma\[1\] is infinity"):
         confidence_set([1.0, 2.0], "bonferroni-ts", sigma=[1.0, math.inf])
 
 

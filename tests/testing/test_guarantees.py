@@ -23,12 +23,10 @@ def test_a_valid_method_passes_and_the_stated_shortfall_is_noticeable():
 
 def test_selections_that_move_together_raise_no_alarm():
     def all_or_nothing(x):
-        selected = (
-            (x > 2) & (x.max() < 0) | (x[0] % 1e-3 < 0.3e-3) | (x > 2.9 + 100 * (x.max() < 9))
-        )
+        selected = (x[0] % 1e-3 < 0.3e-3) | (x > 10)
         return selected, np.zeros(len(x)), np.where(selected, np.inf, 0)
 
-    assert check(all_or_nothing, snr=20, delta=0.698).fpr == pytest.approx(0.3, abs=0.06)
+    assert check(all_or_nothing, snr=20).fpr == pytest.approx(0.3, abs=0.06)
 
 
 def test_low_coverage_fails():
