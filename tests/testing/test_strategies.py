@@ -47,9 +47,12 @@ def test_thetas_lie_in_their_space(one, two):
 def test_data_tie_with_the_threshold_and_fall_on_both_sides():
     quick = settings(phases=["generate"], max_examples=300)
     data = strategies.around(1.5, 8, sigma=2.0, two_sided=True)
-    assert find(
-        data, lambda x: -3 in x and 3 - np.abs(x).min() > 0 and x.max() > 3, settings=quick
-    ).shape == (8,)
+    for wanted in (
+        lambda x: 3 in np.abs(x),
+        lambda x: x.min() < -3,
+        lambda x: np.abs(x).min() < 3 < x.max(),
+    ):
+        assert find(data, wanted, settings=quick).shape == (8,)
 
 
 @few
