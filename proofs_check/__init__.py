@@ -1,0 +1,1 @@
+"""The claims of "Sparse confidence sets for normal mean models", one file a result."""

@@ -1,0 +1,1 @@
+"""Prove or refute a claim: a trusted kernel, and searches for proofs and counterexamples."""
