@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from scipy.special import ndtri
 
 from verisci import InputError, formulas
@@ -45,7 +45,7 @@ def test_thetas_lie_in_their_space(one, two):
 
 
 def test_data_tie_with_the_threshold_and_fall_on_both_sides():
-    quick = settings(phases=["generate"], max_examples=300)
+    quick = settings(phases=[Phase.generate], max_examples=300)
     data = strategies.around(1.5, 8, sigma=2.0, two_sided=True)
     for wanted in (
         lambda x: 3 in np.abs(x),
