@@ -161,3 +161,26 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(sources, "MAX_BYTES", 1000)
     with pytest.raises(LimitError):
         read(gzip.compress(b"1.5\n" * 1000))
+
+
+@pytest.mark.parametrize("first", ["1..5", "--1.5", ".5x", "−1.5x"])
+def test_a_damaged_first_number_is_not_a_header(read, first):
+    with pytest.raises(InputError, match="row 1, column 1"):
+        read(f"{first}\n0.5\n1.5\n2.5\n")
+
+
+def test_a_long_run_of_missing_values_is_not_a_header(read):
+    found = read("NA\n" * 400 + "2.5\n")
+    assert (found.dropped, found.places.tolist()) == (400, [400])
+
+
+@pytest.mark.parametrize("separator", ";\t")
+@pytest.mark.parametrize("last", ["1,5", "1.5"])
+def test_the_decimal_mark_may_first_show_past_the_sample(read, separator, last):
+    content = "id;z\n" + "a;0\n" * 400 + f"b;{last}\n"
+    assert read(content.replace(";", separator)).scores[-1] == 1.5
+
+
+def test_an_array_with_a_damaged_header_is_refused(read):
+    with pytest.raises(InputError, match="damaged"):
+        read(b"\x93NUMPY\x01\x00\x10\x00{(((((((((((((((")

@@ -6,6 +6,7 @@ import io
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from tokenize import TokenError
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from verisci.files import FilePath
 from verisci.rows.columns import one_line
 
 _SAMPLE_BYTES = 1 << 20
+_MARKED_CELLS = 300
 _NOT_TEXT = "it is not UTF-8 text, .gz, .xlsx or .npy; save it as CSV in UTF-8"
 _SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average):?", re.IGNORECASE)
 
@@ -66,15 +68,15 @@ class DataFile(ABC):
     def title(self, column: int) -> str:
         return excerpt(one_line(self.names[column]), 40) or str(column + 1)
 
-    def mark(self, column: int) -> str | None:
+    def mark(self, column: int, cells: pl.Series | None = None) -> str | None:
         """The column's decimal mark, or None if it is in doubt."""
         return "."
 
     def number_texts(self, column: int, cells: pl.Series) -> pl.Series:
-        return numbers.number_texts(cells, self.mark(column), self.title(column))
+        return numbers.number_texts(cells, self.mark(column, cells), self.title(column))
 
     def floats(self, column: int, cells: pl.Series) -> NDArray[np.float64]:
-        return numbers.floats(cells, self.mark(column), self.title(column))
+        return numbers.floats(cells, self.mark(column, cells), self.title(column))
 
 
 class _TextFile(DataFile):
@@ -95,10 +97,15 @@ class _TextFile(DataFile):
         filled = (i for i in range(layout.width) if any(not is_missing(r[i]) for r in layout.rows))
         self.textual = [i for i in filled if i not in layout.numeric]
 
-    def mark(self, column: int) -> str | None:
+    def mark(self, column: int, cells: pl.Series | None = None) -> str | None:
         """What the column shows, or failing that the others. 1.234 shows nothing by itself."""
         layout = self._layout
-        if own := decimal_marks(layout.column(column)):
+        own = decimal_marks(layout.column(column))
+        if not own and cells is not None and cells.dtype == pl.String:
+            # The first rows may all be whole numbers, as in a sorted file that starts with zeros.
+            marked = cells.filter(cells.str.contains("[.,]")).head(_MARKED_CELLS)
+            own = decimal_marks(marked.str.strip_chars(PADDING))
+        if own:
             return "," if own == {","} else "."
         others = decimal_marks(cell for i in layout.numeric for cell in layout.column(i))
         if len(others) == 1:
@@ -195,7 +202,7 @@ class _ArrayFile(DataFile):
     def __init__(self, source: str, data: bytes) -> None:
         try:
             array = np.load(io.BytesIO(data), allow_pickle=False)
-        except (ValueError, EOFError, MemoryError, SyntaxError):
+        except (ValueError, EOFError, MemoryError, SyntaxError, TokenError):
             raise InputError("it is damaged, or holds Python objects; save numbers") from None
         if array.ndim == 2 and len(array) == 1:
             array = array[0]

@@ -7,7 +7,7 @@ from verisci.datafile.spelling import is_missing, is_number
 
 _MOST_TITLE_ROWS = 100
 # Such a cell is a damaged number or a spreadsheet's error, and must not pass for a heading.
-_BAD_VALUE = re.compile(r"#[A-Z/0]+[!?]|[-+]?\d+\.\d+\S*( \S+)?|\w* ?[~≈ ][-+]?\d*\.\d+|-+")
+_BAD_VALUE = re.compile(r"#[A-Z/0]+[!?]|[-+−]*(\d+\.+|\.)\d+\S*( \S+)?|\w* ?[~≈ ][-+]?\d*\.\d+|-+")
 
 
 class Record(NamedTuple):
@@ -80,7 +80,7 @@ def _names(record: Record, width: int, numeric: list[int], spaced: bool) -> list
     if record.is_comment:
         first = cells[0].lstrip("# ")
         cells = [first, *cells[1:]] if first or not spaced else cells[1:]
-    if len(cells) < width - 1 or (spaced and len(cells) > width) or not any(cells):
+    if len(cells) < width - 1 or (spaced and len(cells) > width) or all(map(is_missing, cells)):
         return None
     names = ["", *cells] if len(cells) < width else cells[: max(width, record.filled)]
     above = [names[i] for i in numeric if i or names[0]]
