@@ -14,7 +14,7 @@ from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.engine import float_of
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.rule import Rule
-from verisci.sparse.setting import condition, plain_values, setting_of
+from verisci.sparse.setting import condition, plain_values, setting_of, shown
 from verisci.sparse.validity import is_shown_valid, least_snr, round_up
 
 _STUDENT = ("hat-ts", "bonferroni-ts")
@@ -38,7 +38,8 @@ class Calibration:
         method, given = self.rule.method, self.parameters
         level = f"{100 - 100 * given['alpha']:.12g}%"
         if given["alpha"] < 1e-8:
-            level = f"1 − {given['alpha']:g}"
+            # A level that underflows must not read as certainty.
+            level = f"1 − {max(given['alpha'], 1e-300):g}"
         if self.valid is None:
             return f"No guarantee: {method.name} needs strong signals; give snr to have it checked."
         if not self.valid:
@@ -149,12 +150,12 @@ def _refusal(behaviour: Behaviour, above_cutoff: bool) -> InputError:
     given = plain_values({name: values[name] for name in ("d", "s", "snr", "alpha")})
     place = f"d = {given['d']}, s = {given['s']}"
     if above_cutoff:
-        coverage = f"{-round_up(-behaviour.value('worst_coverage') * (1 - 1e-15), 6):g}"
+        coverage = f"{abs(round_up(-behaviour.value('worst_coverage') * (1 - 1e-15), 6)):g}"
         if given["alpha"] < 1e-4 and (missed := behaviour.value("worst_noncoverage")) < 0.5:
             coverage = f"1 - {round_up(missed, 6):g}"
         cause = (
             f"{method.name} has a worst-case coverage of {coverage} at {place}, "
-            f"snr = {given['snr']:g}, which is below 1 - alpha (alpha = {given['alpha']:g})"
+            f"snr = {given['snr']:g}, which is below 1 - alpha (alpha = {shown(values['alpha'])})"
         )
     else:
         cause = f"snr = {given['snr']:.15g} is below the cutoff of {method.name} at {place}"

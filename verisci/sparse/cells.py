@@ -1,5 +1,6 @@
 """The rows that `exact` and `simulate` fill: each method at each point of a grid."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,8 @@ from verisci.rows import Column, Rows, columns_for
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.methods import METHODS, Method, method_named
 from verisci.sparse.operating import catalogue
-from verisci.sparse.setting import Setting, check_names
+from verisci.sparse.setting import Setting, check_names, shown
+from verisci.symbolic.tree import Expr
 
 Methods = str | Method | Iterable[str | Method]
 Cell = tuple[Method, Setting]
@@ -22,11 +24,7 @@ class Cells:
     """Methods vary slowest. With `theta`, the vector supplies what the parameters leave out."""
 
     def __init__(
-        self,
-        methods: Sequence[Methods],
-        parameters: Mapping[str, Any],
-        theta: Any,
-        needed: Iterable[str] = (),
+        self, methods: Sequence[Methods], parameters: Mapping[str, Any], theta: Any
     ) -> None:
         given = {name: value for name, value in parameters.items() if value is not None}
         listed = [*methods, *(given.pop(key) for key in ("method", "methods") if key in given)]
@@ -40,7 +38,7 @@ class Cells:
         if not self.methods:
             raise InputError(f"name at least one method: {', '.join(METHODS)}")
         check_names(given)
-        names = {"d", *needed}
+        names = {"d"}
         for method in self.methods:
             names |= {*method.parameters, *(("s", "snr") if method.threshold is not None else ())}
         if "s" in names or "s" in given:
@@ -71,4 +69,16 @@ def heading(cell: Cell, behaviour: Behaviour | None = None) -> Row:
     """The start of a row. A behaviour at a vector adds the parameters that the vector implies."""
     method, point = cell
     implied = {name: behaviour.values[name] for name in _OF_VECTOR} if behaviour else {}
-    return {"method": method.name} | {name: plain(tree) for name, tree in (implied | point).items()}
+    return {"method": method.name} | {name: _echo(tree) for name, tree in (implied | point).items()}
+
+
+def _echo(tree: Expr) -> int | float | str:
+    """A parameter as a number, or as text where a float would pass it off as 0, 1 or infinity."""
+    value = plain(tree)
+    if isinstance(value, int):
+        return value
+    if value in (0, math.inf) and (text := shown(tree)) != "0":
+        return text
+    if value == 1 and tree.op == "num" and tree.value < 1:
+        return f"1-{shown(1 - tree)}"
+    return value

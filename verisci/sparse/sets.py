@@ -113,13 +113,17 @@ def _support_of(support: ArrayLike | None, d: int) -> NDArray[np.intp]:
     """Sorted indices."""
     if support is None:
         raise InputError("oracle needs support=, a boolean mask or the indices of the signals")
-    given = np.asarray(list(support) if isinstance(support, set | frozenset) else support)
+    need = f"support must be a boolean mask of length {d}, or whole-number indices"
+    try:
+        given = np.asarray(list(support) if isinstance(support, set | frozenset) else support)
+    except ValueError:
+        raise InputError(need) from None
     if given.dtype == bool and given.shape == (d,):
         return np.flatnonzero(given)
     if given.ndim == 2 and isinstance(support, tuple) and len(support) == 1:
         given = given[0]  # as np.nonzero gives it
     if given.ndim != 1 or (given.size and given.dtype.kind not in "iu"):
-        raise InputError(f"support must be a boolean mask of length {d}, or whole-number indices")
+        raise InputError(need)
     if (outside := (given < 0) | (given >= d)).any():
         refuse(given, outside, "support", f"between 0 and {d - 1}")
     indices = np.unique(given).astype(np.intp)

@@ -41,7 +41,7 @@ def setting_of(given: Mapping[str, Any], needed: Collection[str]) -> Setting:
         if not _in_range(name, values[name]):
             need = operating.parameters[name].interval.replace("integers", "a whole number in")
             need = need if name in _COUNTS else f"in {need}"
-            raise InputError(f"{name} must be {need}, but is {_shown(values[name])}")
+            raise InputError(f"{name} must be {need}, but is {shown(values[name])}")
     for name in _COUNTS:
         if name in values:
             values[name] = number(whole(values[name]))
@@ -49,7 +49,7 @@ def setting_of(given: Mapping[str, Any], needed: Collection[str]) -> Setting:
         if {left, right} <= values.keys() and not _ordered(values[left], relation, values[right]):
             raise InputError(
                 f"{left} must be {'at most' if relation == '<=' else 'less than'} {right}, "
-                f"but {left} = {_shown(values[left])} and {right} = {_shown(values[right])}"
+                f"but {left} = {shown(values[left])} and {right} = {shown(values[right])}"
             )
     return values
 
@@ -81,7 +81,7 @@ def whole(tree: Expr) -> int:
     return settle(question, tree)
 
 
-def _shown(tree: Expr) -> str:
+def shown(tree: Expr) -> str:
     """A value for a message, with enough digits to tell it from its neighbours."""
     return rounded(tree, {}, Rounding(15)).short
 

@@ -59,7 +59,7 @@ def simulate(
     reps, seed = _whole(reps, "reps", 1), _whole(seed, "seed", 0)
     noise = Noise.of(seed, equicorrelated, ar1, covariance)
     vector = None if theta is None else vector_of(theta, "theta")
-    cells = Cells(methods, parameters, vector, ("s", "snr"))
+    cells = Cells(methods, parameters, vector)
     rows: list[Row] = []
     by_d: dict[int, list[tuple[Trial, Row]]] = defaultdict(list)
     for cell in cells:
@@ -69,6 +69,8 @@ def simulate(
             trial = _trial(behaviour, noise, vector)
             robust = noise.independent or behaviour.method.guarantee == "any correlation"
             row |= {"guaranteed": behaviour.guaranteed and robust, "reps": reps, "seed": seed}
+            if not behaviour.has("distance"):
+                row["distance"] = row["distance_se"] = None
             by_d[row["d"]].append((trial, row))
         except InputError as error:
             row = heading(cell) | {"guaranteed": False, "error": error}
@@ -86,7 +88,7 @@ def simulate(
             shown = track(done, "Simulating", total=reps, size=lambda tally: tally.runs)
             tally = reduce(_Tally.merged, shown)
         for (trial, row), sums, squares in zip(entries, tally.sums, tally.squares, strict=True):
-            row |= _estimates(sums, squares, reps, trial.k, d)
+            row |= _estimates(sums, squares, reps, trial.k, d) | row
     return cells.rows(_COLUMNS, rows)
 
 
