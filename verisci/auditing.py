@@ -11,6 +11,7 @@ from verisci.audit.hypotheses import texts
 from verisci.errors import InputError, excerpt
 from verisci.files import check_writable, write_files
 from verisci.numeric.catalogue import Catalogue
+from verisci.prove.limited import checked_timeout
 from verisci.sparse.operating import catalogue
 from verisci.symbolic.definition import Definition
 
@@ -32,6 +33,7 @@ def run_audit(
     objects. With none, the installed paper is audited. `only` picks claims or results by id.
     A claim that takes over `timeout` seconds raises UndecidedError, and nothing is written.
     """
+    timeout = None if timeout is None else checked_timeout(timeout)
     paper, files = _load(sources)
     if out is not None:
         check_writable(Path(out) / "audit.json")

@@ -125,3 +125,20 @@ def test_reports_do_not_depend_on_workers_or_hash_order():
     environment = os.environ | {"PYTHONHASHSEED": "7", "LC_ALL": "C"}
     subprocess.run([*command, *(f"--only={id}" for id in only)], check=True, env=environment)
     assert contents("threads") == contents("apart")
+
+
+def test_a_repair_that_adds_eventually_keeps_the_inequality():
+    Path("claims.toml").write_text(
+        'format = 1\n[[claim]]\nid = "a"\nclaim = "n^2 > 9*n"\nfor = "n in integers [1, inf)"\n'
+        'repair = { eventually = "n in integers [1, inf)" }\n'
+    )
+    audit = verisci.run_audit("claims.toml", timeout=None, workers=1)
+    assert [claim.verdict for claim in audit.claims] == ["refuted", "proved"]
+    assert audit["a-repaired"].findings[0].details["threshold"] == "10"
+
+
+@pytest.mark.parametrize("timeout", [float("nan"), -1, "5"])
+def test_a_timeout_that_is_no_duration_is_bad_input(timeout):
+    Path("claims.toml").write_text(TRUE)
+    with pytest.raises(verisci.InputError, match="timeout"):
+        verisci.run_audit("claims.toml", timeout=timeout)

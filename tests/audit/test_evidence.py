@@ -224,3 +224,32 @@ def test_a_repair_inherits_the_claim():
     claim = verisci.Claim("a", "", "x^2 >= x", over=POSITIVE, repair=Repair("", given="x >= 1"))
     audit = verisci.run_audit(claim, timeout=None, workers=1)
     assert [(c.id, c.verdict) for c in audit.claims] == [("a", "refuted"), ("a-repaired", "proved")]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("(-1)^n == 1", "undecided"),
+        ("cos(pi*n/2) == 1", "undecided"),
+        ("n - 2*floor(n/2) == 0", "undecided"),
+        ("n*(-1)^n == inf", "undecided"),
+        ("n*(1 - (-1)^n) < inf", "undecided"),
+        ("(-1)^n <= 1", "supported"),
+        ("(-1)^n/n == 0", "supported"),
+        ("sin(n)/n == 0", "supported"),
+    ],
+)
+def test_a_limit_is_not_judged_at_even_sizes_alone(examine, claim, verdict):
+    assert examine(Limit(claim)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "over", "verdict"),
+    [
+        ("cos(x) != x", "x in (0, 1)", "undecided"),
+        ("cos(x) != x", "x in (1, 2)", "supported"),
+        ("n^2 != 30", "n in integers [1, 9]", "supported"),
+    ],
+)
+def test_sides_that_cross_are_not_supported_as_unequal(examine, claim, over, verdict):
+    assert examine(Search(claim), over=over).verdict == verdict

@@ -27,7 +27,7 @@ from verisci.errors import DomainError, LimitError, UndecidedError
 from verisci.numeric.rounding import Rounded
 from verisci.numeric.sampler import Reach, Sampler
 from verisci.symbolic.definition import Parameter
-from verisci.symbolic.tree import Expr, conjuncts, number, substitute, walk
+from verisci.symbolic.tree import Expr, compare, conjuncts, number, substitute, walk
 
 _REACH, _REACH_OF_ROUTINES = Reach(300), Reach(12)
 
@@ -77,7 +77,13 @@ class Tally:
     margin: Rounded | None = None
     failure: Failure | None = None
     doubt: Values | None = None
+    orders: dict[Expr, set[bool]] = field(default_factory=dict)
     seen: set[tuple[Expr, ...]] = field(default_factory=set)
+
+    @property
+    def crossed(self) -> bool:
+        """Whether the sides of some != were found in both orders."""
+        return any(len(found) > 1 for found in self.orders.values())
 
 
 def search(problem: Problem, parameters: Mapping[str, Parameter], cases: int) -> Tally:
@@ -145,11 +151,22 @@ def _try(problem: Problem, point: Values | None, tally: Tally) -> Rounded | None
         return None
     tally.settled += 1
     tally.ties += None in truths
+    _note_orders(problem, point, tally)
     gap = None if None in truths else relative_margin(problem.tree)
     margin = rounded_at_a_glance(gap, point, 3) if gap else None
     if margin and (tally.margin is None or _size(margin) < _size(tally.margin)):
         tally.tightest, tally.margin = point, margin
     return margin
+
+
+def _note_orders(problem: Problem, point: Values, tally: Tally) -> None:
+    """Draws never land on a root, so only a change of order can tell against a != of reals."""
+    reals = {span.name for span in problem.ranges if not span.integer}
+    for link in conjuncts(problem.tree):
+        if link.op == "compare" and link.value == "!=" and reals & link.variables:
+            with suppress(*NO_ANSWER):
+                below = holds(compare(link.args[0], "<", link.args[1]), point, bits=SEARCH_BITS)
+                tally.orders.setdefault(link, set()).add(below)
 
 
 def _truth(link: Expr, point: Values) -> bool | None:

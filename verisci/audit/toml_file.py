@@ -81,7 +81,9 @@ def _claim(table: dict[str, Any], place: str) -> Claim:
         if not isinstance(changes, dict):
             raise InputError("write a repair as a [claim.repair] table")
         _check_keys(changes, _REPAIR)
-        repair = Repair(changes.get("statement", ""), *_evidence(changes), **_options(changes))
+        restated = "claim" in changes or "limit" in changes
+        repaired = _evidence(changes if restated else table | changes)
+        repair = Repair(changes.get("statement", ""), *repaired, **_options(changes))
         repair.place = place
     claim = Claim(
         table["id"],

@@ -112,6 +112,9 @@ class Inequality(Evidence):
         if 2 * tally.settled <= tally.met:
             summary += f", but only {tally.settled} of those could be evaluated."
             return Finding("search", UNDECIDED, summary, details=details)
+        if tally.crossed:
+            summary += ", but the sides change order among them, and so may be equal in between."
+            return Finding("search", UNDECIDED, summary, details=details)
         summary += " and none failed"
         if unsettled := tally.met - tally.settled:
             summary += f" ({unsettled} could not be evaluated)"

@@ -18,7 +18,7 @@ from verisci.audit.verdicts import SUPPORTED, UNDECIDED
 from verisci.errors import InputError, LimitError, excerpt
 from verisci.numeric.rounding import Rounded
 from verisci.symbolic.text import number_text
-from verisci.symbolic.tree import Expr, compare, node, number
+from verisci.symbolic.tree import Expr, compare, node, number, walk
 
 Path = Mapping[str, Any]
 
@@ -30,6 +30,9 @@ _FURTHER = (3162, 10_000, 31_623)
 _NEARER = ((10, 32, 100), (1, 3, 10))
 # Enough to tell n from n + 1 at 1e1000.
 _BITS = 4096
+# Powers of ten are all even, so a sequence that can oscillate is followed at this many in a row.
+_NEIGHBOURS = 7
+_PERIODIC = ("sin", "cos", "tan", "floor", "ceil")
 _TABULATED = (2, 6, 100, 1000)
 _SCAN = [Fraction(10) ** exponent for exponent in EXPONENTS]
 _GROWING = Hypotheses(over=("n in integers [1, inf)",))
@@ -168,16 +171,28 @@ class _Track:
         sizes = [Fraction(10**exponent) for exponent in exponents]
         if not all(map(self._value, sizes)):
             return False
-        last = [rounded_if_any(self.problem.tree, _size(n), 12, _BITS) for n in sizes]
-        # A gap that cannot be told from 0 counts as 0.
-        first, second, third = (0 if value is None else value.mpf for value in last)
+        reach = _NEIGHBOURS if self._can_oscillate(sizes[0]) else 1
+        runs = [[n, *filter(self._value, (n + step for step in range(1, reach)))] for n in sizes]
+        gaps = [[self._gap(n) for n in run] for run in runs]
         if self.target is None:
+            first, second, third = map(min if self.relation == "==" else max, gaps)
             grows = first < second < third and 4 * (third - second) >= 3 * (second - first)
             if self.relation == "==":
                 return bool(grows)
             return bool(third <= second or 4 * (third - second) < 3 * (second - first))
         signs = {"<=": (1,), ">=": (-1,), "==": (1, -1)}[self.relation]
-        return all(_vanishes(*(sign * gap for gap in (first, second, third))) for sign in signs)
+        return all(_vanishes(*(max(sign * gap for gap in run) for run in gaps)) for sign in signs)
+
+    def _gap(self, n: Fraction) -> Any:
+        """A gap that cannot be told from 0 counts as 0."""
+        value = rounded_if_any(self.problem.tree, _size(n), 12, _BITS)
+        return 0 if value is None else value.mpf
+
+    def _can_oscillate(self, n: Fraction) -> bool:
+        parts = [part for part in walk(self.problem.tree) if part.variables]
+        bases = (part.args[0] for part in parts if part.op == "pow" and part.args[1].variables)
+        values = (rounded_if_any(base, _size(n), 4, _BITS) for base in bases)
+        return any(part.op in _PERIODIC for part in parts) or any(v and v.mpf < 0 for v in values)
 
     def _reached(self) -> str:
         if self.target is None or not self.shown_by:
