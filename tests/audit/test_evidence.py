@@ -253,3 +253,27 @@ def test_a_limit_is_not_judged_at_even_sizes_alone(examine, claim, verdict):
 )
 def test_sides_that_cross_are_not_supported_as_unequal(examine, claim, over, verdict):
     assert examine(Search(claim), over=over).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("test", "verdict"),
+    [
+        (lambda rng, x: x > 2, "refuted"),
+        (lambda rng, x: (rng.random(3) > 2).all(), "refuted"),
+        (lambda rng, x: x < 2, "supported"),
+    ],
+)
+def test_a_trial_may_return_its_answer(examine, test, verdict):
+    assert examine(Trial(test), over="x in (0, 1)").verdict == verdict
+
+
+def test_a_trial_that_would_never_run_is_refused():
+    def test(rng):
+        yield
+
+    with pytest.raises(InputError, match="never run"):
+        Trial(test)
+
+
+def test_no_route_agrees_with_a_value_that_overflows(examine):
+    assert examine(Agrees("exp(x)", lambda x: 1.0), over="x in [800, 900]").verdict == "undecided"

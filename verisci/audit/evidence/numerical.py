@@ -4,6 +4,7 @@ Their reports give counts and tolerances but no computed float, which could diff
 """
 
 import inspect
+import math
 from collections.abc import Callable
 from typing import Any, Unpack
 
@@ -85,7 +86,7 @@ class Agrees(_Routed):
         for point in points:
             certified, found = rounded_if_any(problem.tree, point, 17), self.call(scope, point)
             value = float(certified.text) if certified else float("nan")
-            if not abs(found - value) <= self.tolerance * abs(value):
+            if not (math.isfinite(value) and abs(found - value) <= self.tolerance * abs(value)):
                 summary = f"{lead} It does not agree with the formula at {point_text(point)}."
                 return Finding("route", UNDECIDED, summary.strip(), problem.question)
         summary = f"{lead} It agrees to a relative {self.tolerance:g} in all {len(points)} cases."
@@ -96,22 +97,26 @@ class Agrees(_Routed):
 
 
 class Trial(_Routed):
-    """`test(rng, **floats)` asserts something of drawn data; an AssertionError refutes."""
+    """`test(rng, **floats)` asserts something of drawn data; an AssertionError or False refutes."""
 
     def __init__(
-        self, test: Callable[..., None], *, cases: int = 12, **hypotheses: Unpack[Assuming]
+        self, test: Callable[..., Any], *, cases: int = 12, **hypotheses: Unpack[Assuming]
     ) -> None:
         super().__init__(test, cases, **hypotheses)
+        if inspect.isgeneratorfunction(test) or inspect.iscoroutinefunction(test):
+            raise InputError("a Trial's test would never run; write it without yield or async")
 
     def find(self, scope: Scope) -> Finding:
-        from numpy.random import default_rng
+        import numpy as np
 
         problem = scope.problem(node("and"), also=self.arguments(scope))
         lead, points = self.description, self.points(problem, scope)
         question = problem.question.without_claim()
         for seed, point in enumerate(points):
             try:
-                self.call(scope, point, rng=default_rng(seed))
+                answer = self.call(scope, point, rng=np.random.default_rng(seed))
+                if isinstance(answer, bool | np.bool_) and not answer:
+                    raise AssertionError("The test returned False.")
             except AssertionError as error:
                 witness = {name: to_text(value) for name, value in point.items()}
                 summary = f"{lead} It fails with seed {seed}. {excerpt(str(error), 200)}".strip()
