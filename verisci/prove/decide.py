@@ -14,6 +14,7 @@ from verisci.prove.kernel import Statement, replay
 from verisci.prove.refute import Hunt, Witness, find_inhabitant
 from verisci.prove.result import Result, Sides, point_text
 from verisci.prove.search import QUICK, STANDARD, THOROUGH, Outcome, search
+from verisci.prove.values import values_exist
 from verisci.symbolic.parser import parse_condition, parse_expression
 from verisci.symbolic.text import to_text
 from verisci.symbolic.tree import Expr, compare
@@ -78,6 +79,7 @@ class _Decision:
         self.outcome: Outcome | None = None
         self.is_inhabited = False
         self.fault = ""
+        self.values = list(values_exist(statement))
 
     def reach(self, turns: list[Turn]) -> Result:
         statement = self.statement
@@ -97,8 +99,23 @@ class _Decision:
                 if witness := self.hunt.run(turn.work, self._by(turn.hunt_by)):
                     return _failed(statement, witness)
             elif self.is_inhabited and not self.hunt.unconfirmed:
+                if (doubt := self._value_in_doubt(turns)) is not None:
+                    return doubt
                 return Result(statement, "proved", PROVED, certificate=self.certificate)
         return self._undecided()
+
+    def _value_in_doubt(self, turns: list[Turn]) -> Result | None:
+        """A value such as y=log(x) must exist throughout, or it would narrow the range unseen."""
+        for name, question in self.values:
+            decision = _Decision(question, self.timeout)
+            decision.start, decision.values = self.start, []
+            found = decision.reach(turns)
+            if found.verdict == "undefined":
+                return replace(found, statement=self.statement)
+            if found.verdict != "proved":
+                reason = f"It holds wherever {name} has a value, which may not be everywhere."
+                return Result(self.statement, "undecided", reason)
+        return None
 
     def _by(self, share: float) -> float | None:
         return None if self.timeout is None else self.start + share * self.timeout
