@@ -104,6 +104,10 @@ def test_a_level_below_floats_is_not_shown_as_zero():
     assert (row["alpha"], row["alpha_prime"], row["delta"]) == ("1e-400", "5e-401", "1-1e-30")
 
 
+def test_a_plan_shows_its_levels_as_exact_does(cli):
+    assert "alpha=1e-400 alpha_prime=5e-401" in cli("plan", "d=10", "s=1", "alpha=1e-400").out
+
+
 def test_a_coverage_of_zero_has_no_sign():
     with pytest.raises(InputError, match="coverage of 0 at"):
         confidence_set(np.zeros(1000), "plugin", s=1, snr=0.1)

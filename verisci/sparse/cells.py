@@ -1,17 +1,15 @@
 """The rows that `exact` and `simulate` fill: each method at each point of a grid."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from verisci.errors import InputError
-from verisci.numeric.grid import Grid, plain
+from verisci.numeric.grid import Grid
 from verisci.rows import Column, Rows, columns_for
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.methods import METHODS, Method, method_named
 from verisci.sparse.operating import catalogue
-from verisci.sparse.setting import Setting, check_names, shown
-from verisci.symbolic.tree import Expr
+from verisci.sparse.setting import Setting, check_names, echoed
 
 Methods = str | Method | Iterable[str | Method]
 Cell = tuple[Method, Setting]
@@ -69,16 +67,6 @@ def heading(cell: Cell, behaviour: Behaviour | None = None) -> Row:
     """The start of a row. A behaviour at a vector adds the parameters that the vector implies."""
     method, point = cell
     implied = {name: behaviour.values[name] for name in _OF_VECTOR} if behaviour else {}
-    return {"method": method.name} | {name: _echo(tree) for name, tree in (implied | point).items()}
-
-
-def _echo(tree: Expr) -> int | float | str:
-    """A parameter as a number, or as text where a float would pass it off as 0, 1 or infinity."""
-    value = plain(tree)
-    if isinstance(value, int):
-        return value
-    if value in (0, math.inf) and (text := shown(tree)) != "0":
-        return text
-    if value == 1 and tree.op == "num" and tree.value < 1:
-        return f"1-{shown(1 - tree)}"
-    return value
+    return {"method": method.name} | {
+        name: echoed(tree) for name, tree in (implied | point).items()
+    }

@@ -7,7 +7,7 @@ from verisci.rows import Column, Rows
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.calibration import calibrate
 from verisci.sparse.methods import METHODS, Method
-from verisci.sparse.setting import Setting, check_names, plain_values, setting_of, whole
+from verisci.sparse.setting import Setting, check_names, echoed, setting_of, whole
 from verisci.sparse.validity import round_up, valid_snrs
 
 _PARAMETERS = ("d", "s", "snr", "alpha", "alpha_prime", "delta")
@@ -31,7 +31,7 @@ class Plan(dict[str, Any]):
     """
 
     def __repr__(self) -> str:
-        given = " ".join(f"{name}={self[name]:.12g}" for name in _PARAMETERS if name in self)
+        given = " ".join(f"{name}={self._shown(name)}" for name in _PARAMETERS if name in self)
         needs = Rows(["method", "least snr", "noise", "remark"], map(self._needs, self["min_snr"]))
         parts = [given, needs.render().rstrip()]
         for sides, method in self.get("shortest", {}).items():
@@ -39,11 +39,14 @@ class Plan(dict[str, Any]):
             best = rows[0]
             gain = f"{best['saving']:.1%} shorter than Bonferroni, and " if best["saving"] else ""
             parts.append(
-                f"Shortest valid {sides} set at snr {self['snr']:.12g}: {method}. It is {gain}"
+                f"Shortest valid {sides} set at snr {self._shown('snr')}: {method}. It is {gain}"
                 f"expected to select {best['size']:,.6g} of {self['d']:,.12g}.\n"
                 + Rows(_RANKED, rows).render().rstrip()
             )
         return "\n\n".join(parts)
+
+    def _shown(self, name: str) -> str:
+        return str(self[name]) if isinstance(self[name], str) else f"{self[name]:.12g}"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
@@ -74,7 +77,8 @@ def plan(**parameters: Any) -> Plan:
     values = setting_of(parameters, set(_PARAMETERS) - {"snr"})
     if whole(values["d"]) > _MAX_D:
         raise LimitError("d is past the limit of 1e300 for a plan; use exact with --digits")
-    found = Plan(plain_values(values), min_snr={}, gaps={}, undefined=[])
+    given = {name: echoed(tree) for name, tree in values.items()}
+    found = Plan(given, min_snr={}, gaps={}, undefined=[])
     for name, method in METHODS.items():
         try:
             ranges = valid_snrs(method, values)

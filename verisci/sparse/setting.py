@@ -1,5 +1,6 @@
 """Checked, exact values of the parameters, and the formulas that a method makes of them."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any
@@ -8,6 +9,7 @@ from verisci.errors import InputError, excerpt, suggestion
 from verisci.numeric.binding import bind
 from verisci.numeric.catalogue import Catalogue
 from verisci.numeric.evaluate import Values, holds, rounded, settle
+from verisci.numeric.grid import plain
 from verisci.numeric.point import Point
 from verisci.numeric.rounding import Rounding
 from verisci.sparse.engine import float_of
@@ -116,3 +118,15 @@ def plain_values(values: Values) -> dict[str, Any]:
         name: whole(tree) if name in _COUNTS else float_of(tree, {})
         for name, tree in values.items()
     }
+
+
+def echoed(tree: Expr) -> int | float | str:
+    """A parameter as a number, or as text where a float would pass it off as 0, 1 or infinity."""
+    value = plain(tree)
+    if isinstance(value, int):
+        return value
+    if value in (0, math.inf) and (text := shown(tree)) != "0":
+        return text
+    if value == 1 and tree.op == "num" and tree.value < 1:
+        return f"1-{shown(1 - tree)}"
+    return value
