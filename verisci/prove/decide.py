@@ -79,7 +79,7 @@ class _Decision:
         self.outcome: Outcome | None = None
         self.is_inhabited = False
         self.fault = ""
-        self.values = list(values_exist(statement))
+        self.values = values_exist(statement)
 
     def reach(self, turns: list[Turn]) -> Result:
         statement = self.statement
@@ -108,7 +108,7 @@ class _Decision:
         """A value such as y=log(x) must exist throughout, or it would narrow the range unseen."""
         for name, question in self.values:
             decision = _Decision(question, self.timeout)
-            decision.start, decision.values = self.start, []
+            decision.start, decision.values = self.start, iter(())
             found = decision.reach(turns)
             if found.verdict == "undefined":
                 return replace(found, statement=self.statement)
