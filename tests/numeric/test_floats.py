@@ -73,6 +73,27 @@ def test_cancellation_that_no_rule_removes_is_caught(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "least", "most"),
+    [
+        ("sin(x) - x + x^3/6 - x^5/120", 0.05, 1),
+        ("log(1 + x) - x + x^2/2 - x^3/3", 0.003, 0.1),
+        ("(1 - Phi(x))/phi(x) - 1/x + 1/x^3 - 3/x^5", 3, 40),
+        ("phi(x)/(1 - Phi(x)) - x", 3, 40),
+        ("exp(loggamma(x + 1) - loggamma(x + 1/2))/sqrt(x) - 1", 5, 100),
+        ("exp(x*(x + 1/3))/exp(x*(x + 1/7))*exp(-4*x/21) - 0.99", 5, 40),
+        ("(x + 1/3)^200/(x + 1/7)^200 - 1", 100, 1000),
+        ("Phi_inv(Phi(x)) - x/2", 100, 1000),
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 100], ids=["point by point", "by extremes"])
+def test_mild_losses_in_a_row_add_up(text, least, most, copies):
+    tree, points = parse_expression(text, ["x"]), np.geomspace(least, most, 45)
+    expected = [exactly(tree, x=x) for x in points]
+    found = FloatFunction(tree)(x=np.tile(points, (copies, 1)))
+    np.testing.assert_allclose(found[-1], expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
     ("name", "point"),
     [
         ("g_ts", {"d": 1000, "A": 10, "rho": 50, "sigma": 1}),

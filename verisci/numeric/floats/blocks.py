@@ -10,7 +10,7 @@ from verisci.numeric.floats.wide import Array
 
 T = TypeVar("T")
 Block = tuple[slice, ...]
-_POINTS = 1 << 16
+_POINTS = 1 << 17
 _WHOLE = slice(0, None)
 
 

@@ -11,14 +11,17 @@ from itertools import count
 import numpy as np
 
 from verisci.numeric.floats import wide
-from verisci.numeric.floats.first_pass import Plan, is_exact
+from verisci.numeric.floats.first_pass import Plan
 from verisci.numeric.floats.frames import Frame, WideFrame
+from verisci.numeric.floats.losses import is_exact
 from verisci.numeric.floats.wide import Array
 from verisci.symbolic.tree import Expr, variable
 
 _STEP_NOISE, _INPUT_NOISE = 2.0**-44, 2.0**-26
 _ROUNDINGS_ALLOWED, _BEYOND_CONDITIONING = 1024.0, 16.0
 _EXACT_OPS = frozenset({"neg", "abs", "min", "max", "floor", "ceil"})
+# These may round the logarithm of their result on the way, so their error grows with it.
+_EXPONENTIAL_OPS = frozenset({"exp", "expm1", "sinh", "cosh", "pow", "Phi", "erfc"})
 _RUNS = 5
 _RUN = variable("which run")
 
@@ -37,17 +40,25 @@ class _Disturbed(Frame):
     def scale(self, x: Array, factor: Array) -> Array:
         return x * factor
 
+    def scale_by_size(self, x: Array, factor: Array) -> Array:
+        return x * factor ** (1 + np.abs(np.frexp(x)[1]))
+
     def operate(self, tree: Expr, args: list[Array]) -> Array:
         result = super().operate(tree, args)
         if tree.op in _EXACT_OPS or is_exact(tree):
             return result
         factors = _disturbance(next(self.serials), slice(1, 3), _STEP_NOISE)
-        return self.scale(result, factors[self.value(_RUN)])
+        scale = self.scale_by_size if tree.op in _EXPONENTIAL_OPS else self.scale
+        return scale(result, factors[self.value(_RUN)])
 
 
 class _DisturbedWide(_Disturbed, WideFrame):
     def scale(self, x: Array, factor: Array) -> Array:
         return wide.scale(x, factor)
+
+    def scale_by_size(self, x: Array, factor: Array) -> Array:
+        size = np.where(x.real == 0, 0, 1 + np.abs(x.imag))
+        return wide.operation("mul")(x, wide.operation("exp")(wide.pack((factor - 1) * size)))
 
 
 def second_pass(plan: Plan, inputs: Mapping[Expr, Array], size: int, *, widen: bool) -> Array:

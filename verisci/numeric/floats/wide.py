@@ -106,7 +106,11 @@ def _normal(x: Array) -> Array:
 
 
 def _quantile(p: Array) -> Array:
-    return pack(np.where(_is_tiny(p), ufunc("ndtri_exp")(_log(p)), ufunc("ndtri")(unpack(p))))
+    logarithm = _log(p)
+    far = ufunc("ndtri_exp")(logarithm)
+    # scipy's value can be off by 1e-12, which one step of Newton's method removes.
+    far = far + (ufunc("log_ndtr")(far) - logarithm) / far
+    return pack(np.where(_is_tiny(p), far, ufunc("ndtri")(unpack(p))))
 
 
 def _exponential(name: str, factor: Callable[[Array], Array], x: Array) -> Array:
