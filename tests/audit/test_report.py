@@ -8,7 +8,7 @@ from proofs_check.paper import paper
 from verisci.audit import Claim, Paper, Result, Slip, Table
 from verisci.audit.prose import MATHEMATICS
 from verisci.report.audit import reports
-from verisci.report.audit.markup import html_math, html_prose
+from verisci.report.audit.markup import html_math, html_prose, markdown_math
 from verisci.report.audit.terminal import summary
 
 MARKUP = '<script>alert(1)</script> **a** [b](c) | `d` &amp; costs $5 and $6 "e" \x1b[2J'
@@ -57,6 +57,14 @@ def test_text_stays_text_in_markdown(audit):
     assert MARKUP in page.text
     assert not page.tags & {"script", "img", "u"}
     assert all(value.startswith("#") for key, value in page.attributes if key == "href")
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\href{u}{x}", r"\def\le{>}", r"\require{html}", r"a\\\style{x}{y}", r"\unicode{60}"]
+)
+def test_mathematics_that_does_more_than_typeset_is_code_in_markdown(latex):
+    assert markdown_math(latex) == f"`{latex}`"
+    assert markdown_math(r"\frac{\alpha}{\sqrt x} \\def").startswith("$`")
 
 
 def test_text_stays_text_in_a_terminal(audit):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup, escape
 
 from verisci.audit.prose import MATHEMATICS
@@ -49,6 +50,14 @@ _RELATIONS, _SIGNS = frozenset("<>=≤≥≠"), frozenset("+−")
 _BEFORE_A_SIGN = _RELATIONS | frozenset("([,")
 _SMALL = frozenset({"mi", "mn", "mo", "mrow", "mspace", "msub", "msup", "mtext", "mover"})
 _LONG = 40
+_OPERATORS = """Pr arccos arcsin arctan arg bmod cos cosh cot coth csc deg det dim exp gcd inf ker
+    lim liminf limsup ln log max min mod operatorname pmod sec sin sinh sup tan tanh"""
+_LAYOUT = """Big Bigg Biggl Biggr Bigl Bigr bar begin big bigg biggl biggr bigl bigr binom
+    boldsymbol check choose ddot dfrac displaystyle dot end frac hat left limits mathbb mathbf
+    mathcal mathfrak mathit mathrm mathscr mathsf mathtt middle not over overbrace overline overset
+    qquad quad right sqrt stackrel substack text textbf textit textrm textstyle tfrac tilde
+    underbrace underline underset vec widehat widetilde xrightarrow"""
+_COMMANDS = frozenset(f"{_OPERATORS} {_LAYOUT}".split())
 
 
 def _pieces(prose: str) -> Iterator[tuple[str, str]]:
@@ -140,10 +149,17 @@ def _markdown_text(text: str) -> str:
 
 def markdown_math(latex: str) -> str:
     """Inside a code span, which is safe where mathematics is not rendered."""
+    if not all(map(_only_typesets, re.findall(r"\\([A-Za-z]+|.)", latex))):
+        return markdown_code(latex).replace("|", "\\|")
     latex = " ".join(latex.replace("`", "'").split())
     latex = latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
     latex = latex.replace(r"\operatorname", r"\mathrm").replace("<", r"\lt ").replace(">", r"\gt ")
     return f"$`{latex.strip()}`$" if latex else ""
+
+
+def _only_typesets(command: str) -> bool:
+    """A renderer's other commands can make links, load code or redefine the rest of the page."""
+    return len(command) == 1 or command in _COMMANDS or bool(convert_symbol("\\" + command))
 
 
 def markdown_code(text: str) -> str:
