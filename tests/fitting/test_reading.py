@@ -163,7 +163,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
         read(gzip.compress(b"1.5\n" * 1000))
 
 
-@pytest.mark.parametrize("first", ["1..5", "--1.5", ".5x", "−1.5x"])
+@pytest.mark.parametrize("first", ["1..5", "--1.5", ".5x", "−1.5x", "l.5", "-O.25"])
 def test_a_damaged_first_number_is_not_a_header(read, first):
     with pytest.raises(InputError, match="row 1, column 1"):
         read(f"{first}\n0.5\n1.5\n2.5\n")

@@ -7,7 +7,9 @@ from verisci.datafile.spelling import is_missing, is_number
 
 _MOST_TITLE_ROWS = 100
 # Such a cell is a damaged number or a spreadsheet's error, and must not pass for a heading.
-_BAD_VALUE = re.compile(r"#[A-Z/0]+[!?]|[-+−]*(\d+\.+|\.)\d+\S*( \S+)?|\w* ?[~≈ ][-+]?\d*\.\d+|-+")
+_BAD_VALUE = re.compile(
+    r"#[A-Z/0]+[!?]|[-+−]*([\dlIO]+\.+|\.)\d+\S*( \S+)?|\w* ?[~≈ ][-+]?\d*\.\d+|-+"
+)
 
 
 class Record(NamedTuple):
