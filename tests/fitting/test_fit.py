@@ -105,3 +105,12 @@ def test_refusals(cli, study, words, message):
     run = cli("fit", study, "--column", "z", *(study if w == "FILE" else w for w in words.split()))
     assert (run.status, run.out) == (2, "")
     assert message in run.err
+
+
+def test_a_level_below_floats_is_used_and_shown_as_given(cli, tmp_path):
+    path = tmp_path / "z.txt"
+    path.write_text("0.1\n55\n-0.3\n1.2\n")
+    found = cli("fit", path, "s=1", "snr=50", "alpha=1e-400", "--json").json
+    assert found["parameters"]["alpha"] == "1e-400"
+    assert "1 − 1e-400" in found["guarantee"]
+    assert found["margin"] == pytest.approx(42.8749, abs=1e-4)

@@ -99,7 +99,7 @@ def test_counts_left_out_are_covered_whatever_they_were(t, margin):
 
 
 def test_a_level_below_floats_is_not_shown_as_zero():
-    assert "1 − 1e-300 " in confidence_set([1.0], "bonferroni", alpha="1e-400").guarantee
+    assert "1 − 1e-400 " in confidence_set([1.0], "bonferroni", alpha="1e-400").guarantee
     (row,) = exact("hat", d=10, s=1, snr=90, alpha="1e-400", delta="1-1e-30")
     assert (row["alpha"], row["alpha_prime"], row["delta"]) == ("1e-400", "5e-401", "1-1e-30")
 

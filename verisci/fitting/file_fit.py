@@ -205,6 +205,8 @@ class FileFit:
 
     def summary(self, most: int | None = None) -> str:
         """The intervals that exclude 0, or the first `most` of them, and the guarantee."""
+        from verisci.sparse.setting import as_typed
+
         found, chosen = len(self.discoveries), len(self.set.indices)
         parts = [f"{found:,} of {self.d:,} intervals {'excludes' if found == 1 else 'exclude'} 0."]
         if found:
@@ -218,9 +220,8 @@ class FileFit:
         read += f"from column {data.column}" + (f", with errors from {data.se}" if data.se else "")
         if self.dropped:
             read += f"; dropped {self.dropped:,} row{'s' * (self.dropped > 1)} with a value missing"
-        used = " ".join(f"{name}={value:.12g}" for name, value in self.parameters.items())
         unit = "standard errors" if data.se else "units of σ"
-        rule = f"{self.set.method} ({used}): "
+        rule = f"{self.set.method} ({as_typed(self.parameters)}): "
         if self.set.threshold is not None:
             rule += f"threshold {self.set.threshold:.4g} and "
         notes = [f"{read}.", f"{rule}margin {float(self.set.margin):.4g}, in {unit}."]

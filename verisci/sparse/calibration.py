@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from verisci.errors import DomainError, InputError
@@ -14,7 +14,7 @@ from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.engine import float_of
 from verisci.sparse.methods import Method, method_named
 from verisci.sparse.rule import Rule
-from verisci.sparse.setting import condition, plain_values, setting_of, shown
+from verisci.sparse.setting import condition, echoed, plain_values, setting_of, shown
 from verisci.sparse.validity import is_shown_valid, least_snr, round_up
 
 _STUDENT = ("hat-ts", "bonferroni-ts")
@@ -25,12 +25,22 @@ _FLOAT_ERROR = 1 + Fraction(1, 1 << 50)
 
 @dataclass(frozen=True)
 class Calibration:
-    """`guaranteed`: by a theorem. `valid`: by that or by exact computation; None if not checked."""
+    """`guaranteed`: by a theorem. `valid`: by that or by exact computation; None if not checked.
+
+    `parameters` are plain numbers, and `values` the exact ones.
+    """
 
     rule: Rule
     parameters: Mapping[str, Any]
     guaranteed: bool
     valid: bool | None
+    values: Values
+
+    @cached_property
+    def echoed(self) -> dict[str, Any]:
+        """The parameters, with text for each that a float would misstate."""
+        exact = {name: echoed(self.values[name]) for name in self.parameters if name in self.values}
+        return {**self.parameters, **{k: v for k, v in exact.items() if isinstance(v, str)}}
 
     @property
     def guarantee(self) -> str:
@@ -38,8 +48,7 @@ class Calibration:
         method, given = self.rule.method, self.parameters
         level = f"{100 - 100 * given['alpha']:.12g}%"
         if given["alpha"] < 1e-8:
-            # A level that underflows must not read as certainty.
-            level = f"1 − {max(given['alpha'], 1e-300):g}"
+            level = f"1 − {shown(self.values['alpha'])}"
         if self.valid is None:
             return f"No guarantee: {method.name} needs strong signals; give snr to have it checked."
         if not self.valid:
@@ -93,11 +102,12 @@ def _calibrate(name: str | Method, allow_invalid: bool, df: Any, **given: Any) -
         used = list(dict.fromkeys(["d", "s", "snr", *used]))
     parameters = plain_values({name: values[name] for name in used})
     if (df := _degrees(df)) < math.inf:
-        return _student(method, df, parameters, allow_invalid)
+        return _student(method, df, parameters, values, allow_invalid)
     if "snr" not in used:
         values |= {"s": values.get("s", 1), "snr": 1}  # the rule is the same at any snr
         rule = Rule.of(Behaviour(method, **values))
-        return Calibration(rule, parameters, method.finite_sample, method.finite_sample or None)
+        proven = method.finite_sample
+        return Calibration(rule, parameters, proven, proven or None, values)
     try:
         above = _meets_cutoff(method, values)
         if not above and isinstance(given["snr"], float) and not method.ours:
@@ -112,7 +122,7 @@ def _calibrate(name: str | Method, allow_invalid: bool, df: Any, **given: Any) -
     valid = behaviour.guaranteed or (not method.finite_sample and is_shown_valid(behaviour))
     if not (above and valid) and not allow_invalid:
         raise _refusal(behaviour, above)
-    return Calibration(rule, parameters, behaviour.guaranteed, valid)
+    return Calibration(rule, parameters, behaviour.guaranteed, valid, values)
 
 
 def _meets_cutoff(method: Method, values: Values) -> bool:
@@ -128,7 +138,9 @@ def _degrees(df: Any) -> float:
     return degrees
 
 
-def _student(method: Method, df: float, given: dict[str, Any], allow_invalid: bool) -> Calibration:
+def _student(
+    method: Method, df: float, given: dict[str, Any], values: Values, allow_invalid: bool
+) -> Calibration:
     if method.name not in _STUDENT:
         others = " or ".join(_STUDENT)
         raise InputError(
@@ -142,7 +154,7 @@ def _student(method: Method, df: float, given: dict[str, Any], allow_invalid: bo
             f"snr = {given['snr']:g} is below the cutoff of {method.name} with df = {df:g}; "
             f"it needs snr >= {round_up(needed, 6):g}, or use bonferroni-ts, which needs none"
         )
-    return Calibration(rule, given | {"df": df}, needed is None, needed is None)
+    return Calibration(rule, given | {"df": df}, needed is None, needed is None, values)
 
 
 def _refusal(behaviour: Behaviour, above_cutoff: bool) -> InputError:

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verisci.errors import InputError
+from verisci.numeric.binding import exact_tree
 from verisci.sparse.arrays import vector_of
 from verisci.sparse.calibration import calibrate
+from verisci.sparse.engine import float_of
 from verisci.sparse.fitted import ConfidenceSet
 from verisci.sparse.sets import scale_of
 
@@ -39,7 +41,7 @@ def contradiction(fit: ConfidenceSet, x: ArrayLike, sigma: Any = None) -> str | 
             continue
         if fit.sides == 1 and len(negative := found[found < 0]):
             return f"{_intervals(negative, name, 'lie')} below 0, but no mean should be negative"
-        snr = given.get("snr", 0)
+        snr = float_of(exact_tree("snr", given.get("snr", 0)), {})
         if len(weak := found[np.abs(found) < _least_signal_score(df, snr, margin)]):
             return (
                 f"{_intervals(weak, name, 'lie')} wholly between 0 and ±{snr:g} standard errors, "

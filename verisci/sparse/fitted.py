@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from verisci.errors import InputError
 from verisci.sparse.arrays import Floats, finite_array_of
 from verisci.sparse.calibration import Calibration
+from verisci.sparse.setting import as_typed
 
 _ROWS_SHOWN = 8
 
@@ -47,7 +48,7 @@ class ConfidenceSet:
     @property
     def parameters(self) -> dict[str, Any]:
         scalar = {"sigma": self._sigma} if isinstance(self._sigma, float) else {}
-        return {**self._calibration.parameters, **scalar}
+        return {**self._calibration.echoed, **scalar}
 
     @cached_property
     def indices(self) -> NDArray[np.intp]:
@@ -115,14 +116,14 @@ class ConfidenceSet:
     def __repr__(self) -> str:
         count, batch = len(self.estimates), self.shape[:-1]
         among = f"{self.d:,}" if not batch else f"{math.prod(batch):,} × {self.d:,}"
-        settings = [f"{name}={value:g}" for name, value in self.parameters.items() if name != "d"]
+        settings = as_typed({name: value for name, value in self.parameters.items() if name != "d"})
         numbers = [] if self.threshold is None else [f"threshold {self.threshold:.4f} σ"]
         if isinstance(self.margin, float):
             numbers.append(f"margin {self.margin:.4f} σ")
         lines = [
             f"{self.method} set: {count:,} of {among} selected, "
             f"{np.count_nonzero(self.excludes_zero):,} of them exclude 0",
-            "; ".join([" ".join(settings), ", ".join(numbers)]),
+            "; ".join([settings, ", ".join(numbers)]),
             *textwrap.wrap(self.guarantee, 88),
         ]
         shown = np.flatnonzero(self.excludes_zero)[: _ROWS_SHOWN + 1]

@@ -7,7 +7,7 @@ from verisci.rows import Column, Rows
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.calibration import calibrate
 from verisci.sparse.methods import METHODS, Method
-from verisci.sparse.setting import Setting, check_names, echoed, setting_of, whole
+from verisci.sparse.setting import Setting, as_typed, check_names, echoed, setting_of, whole
 from verisci.sparse.validity import round_up, valid_snrs
 
 _PARAMETERS = ("d", "s", "snr", "alpha", "alpha_prime", "delta")
@@ -31,22 +31,20 @@ class Plan(dict[str, Any]):
     """
 
     def __repr__(self) -> str:
-        given = " ".join(f"{name}={self._shown(name)}" for name in _PARAMETERS if name in self)
+        given = as_typed({name: self[name] for name in _PARAMETERS if name in self})
         needs = Rows(["method", "least snr", "noise", "remark"], map(self._needs, self["min_snr"]))
         parts = [given, needs.render().rstrip()]
         for sides, method in self.get("shortest", {}).items():
+            snr = as_typed({"snr": self["snr"]}).replace("=", " ")
             rows = [row for row in self["ranking"] if _SIDES[row["sides"]] == sides]
             best = rows[0]
             gain = f"{best['saving']:.1%} shorter than Bonferroni, and " if best["saving"] else ""
             parts.append(
-                f"Shortest valid {sides} set at snr {self._shown('snr')}: {method}. It is {gain}"
+                f"Shortest valid {sides} set at {snr}: {method}. It is {gain}"
                 f"expected to select {best['size']:,.6g} of {self['d']:,.12g}.\n"
                 + Rows(_RANKED, rows).render().rstrip()
             )
         return "\n\n".join(parts)
-
-    def _shown(self, name: str) -> str:
-        return str(self[name]) if isinstance(self[name], str) else f"{self[name]:.12g}"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))

@@ -130,3 +130,9 @@ def echoed(tree: Expr) -> int | float | str:
     if value == 1 and tree.op == "num" and tree.value < 1:
         return f"1-{shown(1 - tree)}"
     return value
+
+
+def as_typed(parameters: Mapping[str, float | str]) -> str:
+    """Echoed parameters as NAME=VALUE words."""
+    texts = (v if isinstance(v, str) else f"{v:.12g}" for v in parameters.values())
+    return " ".join(map("{}={}".format, parameters, texts))
