@@ -6,8 +6,10 @@ import pytest
 
 import verisci
 from verisci.prove import decide as deciding
+from verisci.prove import limited
 from verisci.prove.decide import decide
 from verisci.prove.kernel import Statement
+from verisci.prove.refute import Hunt
 from verisci.prove.search import search
 
 UNIT = ["x in [0, 1]"]
@@ -52,6 +54,17 @@ def test_a_certificate_that_the_kernel_rejects_proves_nothing(monkeypatch):
 def test_a_failing_proof_search_does_not_stop_the_hunt(monkeypatch):
     monkeypatch.setattr(deciding, "search", lambda *_: 1 / 0)
     assert decided("(x - cos(x))^2 > 1e-20", UNIT).verdict == "refuted"
+
+
+def test_a_hunt_goes_on_where_two_places_round_alike():
+    claim = Statement.parse("x^2 + y^2 >= sin(x*y) + x^3*y/4", ["x in [-1, 1]", "y in [-1, 1]"])
+    assert Hunt(claim.claim, claim.ranges, claim.conditions).run(200_000) is None
+
+
+def test_a_fault_under_a_time_limit_is_undecided(monkeypatch):
+    monkeypatch.setattr(limited, "call_with_limit", lambda *_: 1 / 0)
+    result = verisci.check("x < 2", over=UNIT)
+    assert (result.verdict, "ZeroDivisionError" in result.reason) == ("undecided", True)
 
 
 def test_counted_work_gives_the_same_result_each_time():

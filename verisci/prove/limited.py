@@ -63,7 +63,9 @@ def checked_timeout(timeout: Any) -> float:
 def decide_within(statement: Statement, timeout: float) -> Result:
     try:
         return call_with_limit(timeout, _decide_in_time, statement, timeout)
-    except UndecidedError as error:
+    except InputError:
+        raise
+    except Exception as error:  # A fault in a search is no verdict, and no fault of the user's.
         return _stopped(statement, error, timeout)
 
 

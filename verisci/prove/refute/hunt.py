@@ -71,7 +71,7 @@ class Hunt:
                 except Exhausted:
                     self._urgent.append(task)
                     break
-                except LimitError:
+                except (LimitError, ZeroDivisionError):  # A degenerate guess loses only itself.
                     continue
                 except Found as found:
                     if witness := self._reportable(found):

@@ -162,6 +162,8 @@ def _is_safe(places: list[fmpq], bracket: list[Sample], measure: Measure) -> boo
     """Whether a convex function through these samples would stay well above 0."""
     (a, x, b), (left, value, right) = places, map(measure.of, bracket)
     assert value is not None
+    if x in (a, b):  # On a logarithmic scale, two places may round alike.
+        return False
     sides = ((left, (b - x) / (x - a)), (right, (x - a) / (b - x)))
     return all(16 * (side - value) * ratio < value for side, ratio in sides if side is not None)
 
