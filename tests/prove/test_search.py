@@ -31,6 +31,11 @@ Phi_inv(1 - a/(2*n)) >= Phi_inv(1 - a/2) | a in (0, 1); n in integers [1, inf)
 r >= 1 - 2*a | a in (0, 1/2); p in [1 - a, 1]; q in [1 - a, 1]; r in [0, 1] | p + q - r <= 1
 4*x^2 - 2.1*x^4 + x^6/3 + x*y - 4*y^2 + 4*y^4 >= -1.04 | x in [-3, 3]; y in [-2, 2]
 (x - y^2)^2 + (y - 1)^2 + exp(x*y) > 0 | x in (-inf, inf); y in (-inf, inf)
+sin(x) + sin(y) + sin(x + y) <= 3*sqrt(3)/2 | x in [0, pi]; y in [0, pi]
+x^2 + y^2 >= sin(x*y) + x^3*y/4 | x in [-1, 1]; y in [-1, 1]
+(1 - p)*exp(-t*p) + p*exp(t*(1 - p)) <= exp((1 - 2*p)/(4*log((1 - p)/p))*t^2) | p in (0, 1/2); t in (-inf, inf)
+log(cosh(v)/cosh(a)) <= tanh(a)/(2*a)*(v^2 - a^2) | v in (-inf, inf); a in (0, inf)
+a*(a - b)*(a - c) + b*(b - a)*(b - c) + c*(c - a)*(c - b) >= 0 | a in [0, inf); b in [0, inf); c in [0, inf)
 atan(x) + atan(1/x) == pi/2 | x in (0, inf)
 sin(3*x) == 3*sin(x) - 4*sin(x)^3 | x in (-inf, inf)
 piecewise(sqrt(x), x > 0, -x) >= 0 | x in (-inf, inf)
@@ -54,6 +59,11 @@ log(x) < x/e | x in (0, inf)
 (x^2 - 2)^2 > 0 | x in [0, 2]
 sin(x) + cos(x) < sqrt(2) | x in [100, inf)
 x^2 + y^2 > 2*x*y | x in (0, 1); y in (0, 1)
+sin(x) + sin(y) + sin(x + y) < 3*sqrt(3)/2 | x in [0, pi]; y in [0, pi]
+x^2 + y^2 >= sin(x*y) + 1e-30*x | x in [-1, 1]; y in [-1, 1]
+x^2 + y^2 >= sin(x*y) + 1e-9*x*y/(1e-10 + x^2 + y^2) | x in [-1, 1]; y in [-1, 1]
+log(cosh(v)/cosh(a)) <= tanh(a)/(2*a)*(v^2 - a^2) - 1e-30*v^2 | v in (-inf, inf); a in (0, inf)
+(a + b)*(b + c)*(c + a) >= 8.000000001*a*b*c | a in [0, inf); b in [0, inf); c in [0, inf)
 x/x >= 1 | x in [-1, 1]
 sin(x)/x <= 1 | x in [0, 1]
 0*log(x) == 0 | x in [0, 1]

@@ -100,6 +100,19 @@ def by_logarithms_of_powers(goal: Goal, budget: Budget) -> Iterator[Plan]:
             yield from by_logarithms(goal, budget)
 
 
+def by_logarithm_of_a_bound(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """One exponential against a sum of simpler ones, as in a bound on a generating function."""
+    *others, bound = sorted(_by_growth(goal.form), key=lambda group: size(_exponentials(group)))
+    if len(others) > 1 and len(goal.form.variables) > 1:
+        sides = {seen_side(goal.region, group) for group in others}
+        if sides == {-seen_side(goal.region, bound)} != {0}:
+            yield from _compared(goal, bound, total(others), "log", fmpq(1), budget)
+
+
+def _exponentials(group: Form) -> Form:
+    return term(1, [(a, e) for a, e in group.terms[0][0] if a.op == "exp"])
+
+
 def by_squaring_both(goal: Goal, budget: Budget) -> Iterator[Plan]:
     roots = [[a for a, e in m if e.denominator > 1 and a.op != "exp"] for m, _ in goal.form.terms]
     others = {a for a in goal.form.atoms if a.variables and a.args}.difference(*roots)

@@ -16,6 +16,12 @@ from verisci.symbolic.algebra.forms import ANY_SIGN, NULL, PI, POSITIVE
 _MOST_COMBINATIONS = 3
 
 
+def without_facts(plan: Plan) -> Plan:
+    if plan.last is not None and (facts := plan.last.goal.region.facts):
+        plan.then("forget", list(range(len(facts))))
+    return plan
+
+
 def by_forgetting(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """Drop each condition without which the goal still seems to have a value and to hold."""
     region, needs = goal.region, [(goal.form, goal.signs), *conditions(goal.form)]

@@ -6,23 +6,22 @@ from contextlib import suppress
 from flint import arb, fmpq
 
 from verisci.numeric.precision import working_precision
-from verisci.prove.kernel.boxes import BITS, Box, Span, span_around
+from verisci.prove.kernel.boxes import BITS, Span, span_around
 from verisci.prove.kernel.calculus import derivative
 from verisci.prove.kernel.expansion import REMAINDER, Expansion
 from verisci.prove.kernel.rules import Goal, holds_on
 from verisci.prove.search.bisection import ORDER, Effort, Spans, bisect
 from verisci.prove.search.plans import Budget, Plan, Refuted
 from verisci.prove.search.samples import Sample
-from verisci.prove.search.solving import roots, simplest
+from verisci.prove.search.solving import roots
 from verisci.prove.search.substitution import by_period
+from verisci.prove.search.zeros import simple_constants, vanishes
 from verisci.symbolic.algebra.forms import (
-    HALF,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NULL,
     ONE,
-    PI,
     POSITIVE,
     Form,
     atom,
@@ -45,7 +44,7 @@ def along_line(goal: Goal, budget: Budget) -> Iterator[Plan]:
     if not span.bounded and _is_periodic(goal.form, x):
         yield from by_period(goal, budget)
     for point in _SIMPLE_POINTS if not span.integer else ():
-        if _is_inside(span, point) and _vanishes(goal, x, lift(point)):
+        if _is_inside(span, point) and vanishes(goal.form, {x: lift(point)}):
             yield Plan(goal, budget).apply("cases", symbol(x) - point, NONPOSITIVE)
             return
     if span.lo is None and span.hi is None:
@@ -80,11 +79,6 @@ def _is_periodic(form: Form, x: str) -> bool:
 
 def _is_inside(span: Span, point: fmpq) -> bool:
     return span._replace(lo_open=True, hi_open=True, integer=False).cut(point, NULL) is not None
-
-
-def _vanishes(goal: Goal, x: str, point: Form) -> bool:
-    with working_precision(4 * BITS):
-        return Sample({x: Sample({}).value(point)}).sign(goal.form) in (0, None)
 
 
 def _near(span: Span, side: int, closeness: int) -> fmpq:
@@ -225,7 +219,7 @@ def _between_ends(goal: Goal, x: str, budget: Budget, effort: Effort) -> Iterato
 
     def finds_zero(spans: Spans) -> bool:
         tight.extend(
-            c for c in _candidates(goal, x, spans[x]) if is_new(c) and _vanishes(goal, x, c)
+            c for c in _candidates(goal, x, spans[x]) if is_new(c) and vanishes(goal.form, {x: c})
         )
         return bool(tight)
 
@@ -247,23 +241,8 @@ def _candidates(goal: Goal, x: str, span: Span) -> Iterator[Form]:
     """Simple constants in a narrow span."""
     if not span.bounded:
         return
-    algebra, v = goal.region.algebra, symbol(x)
-    side = 1 if span.inner > 0 else -1
-    views = [
-        (v, lambda r: r),
-        (algebra.divide(v, PI), lambda r: r * PI),
-        (v * PI, lambda r: algebra.divide(r, PI)),
-        (v * v, lambda r: algebra.power(r, HALF) * side),
-        (algebra.apply("exp", v), lambda r: algebra.apply("log", r)),
-        (algebra.apply("log", v * side), lambda r: algebra.apply("exp", r) * side),
-    ]
-    for view, back in views if not span.integer else views[:1]:
-        lo, hi = (span if view == v else span_around(Box({x: span}).enclose(view)))[:2]
-        if lo is not None and hi is not None:
-            r = simplest(lo, hi)
-            if span.is_point or (hi - lo) * r.q**2 < fmpq(1, 4):
-                with suppress(AlgebraError):
-                    yield back(lift(r))  # type: ignore[no-untyped-call]
+    algebra = goal.region.algebra
+    yield from simple_constants(span, algebra)
     with suppress(AlgebraError):
         inner = [a.args[0] for a in goal.form.all_atoms if a.op == "base"]
         for form in [derivative(goal.form, x, algebra), goal.form, *inner]:

@@ -21,6 +21,7 @@ from verisci.symbolic.algebra.forms import (
     Form,
     lift,
     symbol,
+    term,
 )
 from verisci.symbolic.algebra.work import AlgebraError
 
@@ -90,6 +91,16 @@ def _side_of(region: Region, fact: Fact, gap: Form) -> int:
     return sum(found)
 
 
+def _tangles(plan: Plan) -> bool:
+    """Whether exponentials or waves of sums became those of products, which do not separate."""
+
+    def has_products(form: Form) -> bool:
+        inner = [a.args[0] for a in form.all_atoms if a.op in ("exp", "sin", "cos") and a.variables]
+        return not inner or any(len(term(1, m).variables) > 1 for u in inner for m, _ in u.terms)
+
+    return bool(plan.last and has_products(plan.last.goal.form) > has_products(plan.goal.form))
+
+
 def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Iterator[Plan]:
     """x lies on this side of the bound. Measure it from there towards its other bound."""
     region, (start, strict) = goal.region, bound
@@ -105,7 +116,9 @@ def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Ite
                 ends.insert(0, (root, 0 not in fact.signs))
 
     def plan(meaning: Form, new: Form, reach: Span) -> Plan:
-        return Plan(goal, budget).apply("substitute", symbol(x), t, meaning, new, reach)
+        made = Plan(goal, budget).apply("substitute", symbol(x), t, meaning, new, reach)
+        made.surcharge = 2 * _tangles(made)
+        return made
 
     width, end_strict = (ends[0][0] - start, ends[0][1]) if ends else (ZERO, True)
     if is_nearer and free.sign(width * side) == POSITIVE:
@@ -121,7 +134,7 @@ def between(goal: Goal, x: str, bound: _Bound, side: int, budget: Budget) -> Ite
         ratio = plan(
             algebra.divide(symbol(x), start), start * symbol(t), Span(fmpq(1), None, strict)
         )
-        ratio.surcharge = 2 * span.integer
+        ratio.surcharge = max(ratio.surcharge, 2 * span.integer)
         yield ratio
     if ends or not is_nearer:
         test = width if is_nearer or near is None else start - near

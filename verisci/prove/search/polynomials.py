@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from math import comb
 
+from flint import fmpq
+
+from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.rules import Goal
+from verisci.prove.search.conditions import without_facts
+from verisci.prove.search.meeting import given_facts
 from verisci.prove.search.plans import Budget, Plan
 from verisci.prove.search.reshaping import added
 from verisci.prove.search.samples import counterexample, seen_side
@@ -12,6 +17,7 @@ from verisci.prove.search.splitting import is_plausible_part
 from verisci.symbolic.algebra.forms import NONNEGATIVE, NULL, POSITIVE, ZERO, Form, symbol, total
 
 MAX_DEGREE = 8
+_MOST_ORDERINGS = 2
 
 
 def _polynomials(goal: Goal) -> Iterator[tuple[str, list[Form]]]:
@@ -57,3 +63,35 @@ def by_bernstein_terms(goal: Goal, budget: Budget) -> Iterator[Plan]:
                 plan.then("add", weight * basis, NONNEGATIVE, NONNEGATIVE)
             yield from [plan] if plan.step else []
             return
+
+
+def by_differences(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Order the variables and measure each from the next below, until no term is negative."""
+    names, region = sorted(goal.form.variables), goal.region
+    is_polynomial = all(a.op == "var" for a in goal.form.atoms)
+    is_orthant = all(region.spans[x][:2] == (0, None) for x in names)
+    if is_polynomial and is_orthant and 2 < len(names) <= 4 and goal.signs == NONNEGATIVE:
+        plan = Plan(goal, budget)
+        if not given_facts(goal) and _order(plan, names, [], _MOST_ORDERINGS):
+            yield plan
+
+
+def _order(plan: Plan, rivals: list[str], excesses: list[str], rounds: int) -> bool:
+    """Write the larger of two rivals as the smaller and an excess; then order the excesses."""
+    region, names = plan.goal.region, sorted(plan.goal.form.variables)
+    if len(names) < 3:
+        return True
+    if len(rivals) < 2:
+        if excesses:
+            return _order(plan, excesses, [], rounds)
+        return rounds > 1 and _order(plan, names, [], rounds - 1)
+    x, y, *rest = rivals
+    t, gap = region.fresh_name("u"), symbol(y) - symbol(x)
+    for part in plan.apply("cases", gap, NONNEGATIVE).parts:
+        small, large = (y, x) if -1 in part.goal.region.sign(gap) else (x, y)
+        meaning, new = symbol(large) - symbol(small), symbol(t) + symbol(small)
+        part.apply("substitute", symbol(large), t, meaning, new, Span(fmpq(), None, False))
+        leaf = without_facts(part).last
+        if leaf and not _order(leaf, [small, *rest], [*excesses, t], rounds):
+            return False
+    return True

@@ -1,7 +1,6 @@
-"""Lose a variable by monotonicity or concavity in it, first cutting where the slope turns."""
+"""Lose a variable by monotonicity or concavity in it."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from flint import fmpq
 
@@ -9,25 +8,20 @@ from verisci.prove.kernel.boxes import Span
 from verisci.prove.kernel.calculus import derivative, is_regular
 from verisci.prove.kernel.region import Region
 from verisci.prove.kernel.rules import Goal
-from verisci.prove.search.meeting import between, given_facts
+from verisci.prove.search.meeting import given_facts
 from verisci.prove.search.plans import Budget, Plan, size
-from verisci.prove.search.samples import Sample, counterexample, samples, seen_side, seen_signs
-from verisci.prove.search.solving import collect, roots
+from verisci.prove.search.samples import counterexample, seen_side, seen_signs
+from verisci.prove.search.solving import collect
 from verisci.symbolic.algebra.factoring import together
 from verisci.symbolic.algebra.forms import (
-    HALF,
     NEGATIVE,
     NONNEGATIVE,
-    NONPOSITIVE,
     NONZERO,
     NULL,
     ONE,
     POSITIVE,
-    ZERO,
     Form,
     Signs,
-    lift,
-    symbol,
     term,
 )
 from verisci.symbolic.algebra.work import AlgebraError
@@ -69,7 +63,7 @@ def _scales(goal: Goal, x: str, inside: Region) -> Iterator[Form]:
         yield ONE
 
 
-def _slopes(goal: Goal, only: str = "") -> Iterator[tuple[str, Region, Form, Form]]:
+def scaled_slopes(goal: Goal, only: str = "") -> Iterator[tuple[str, Region, Form, Form]]:
     for x, inside in _directions(goal, only):
         seen: list[Form] = []
         for by in _scales(goal, x, inside):
@@ -98,7 +92,7 @@ def by_plain_monotonicity(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_monotonicity(goal: Goal, budget: Budget, only: str = "") -> Iterator[Plan]:
-    slopes = _slopes(goal, only) if goal.signs != NONZERO else ()
+    slopes = scaled_slopes(goal, only) if goal.signs != NONZERO else ()
     found = [(x, by, slope, seen_signs(inside, slope)) for x, inside, by, slope in slopes]
     steady = [item for item in found if not item[3] >= NONZERO]
     for x, by, _, seen in sorted(steady, key=lambda item: _functions_in(item[2])):
@@ -141,8 +135,8 @@ def by_factorials(goal: Goal, budget: Budget) -> Iterator[Plan]:
         yield from by_induction(goal, budget)
 
 
-def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    for x, inside, by, slope in _slopes(goal) if 1 in goal.signs else ():
+def by_concavity(goal: Goal, budget: Budget, only: str = "") -> Iterator[Plan]:
+    for x, inside, by, slope in scaled_slopes(goal, only) if 1 in goal.signs else ():
         if 1 not in seen_signs(inside, derivative(slope, x, inside.algebra)):
             rules = ["concave", "minimum"] if goal.signs == POSITIVE else ["concave"]
             for rule in rules:
@@ -153,64 +147,9 @@ def by_concavity(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 
 def by_minimum(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    for x, _, by, slope in _slopes(goal) if 1 in goal.signs else ():
+    for x, _, by, slope in scaled_slopes(goal) if 1 in goal.signs else ():
         if size(slope) < 60:
             try:
                 yield _scaled(goal, by, budget).then("minimum", x)
             except AlgebraError:
                 continue
-
-
-def by_turning_points(goal: Goal, budget: Budget) -> Iterator[Plan]:
-    """Cut along a curve where the slope in x is 0."""
-    tried: list[Form] = []
-    for x, inside, _, slope in _slopes(goal) if len(goal.form.variables) > 1 else ():
-        if not seen_signs(inside, slope) >= NONZERO:
-            continue
-        others = [symbol(y) for y in sorted(goal.form.variables - {x})]
-        guesses = [ZERO, ONE, lift(HALF), *[f for y in others for f in (y, -y, 1 - y)]]
-        guesses = [g for g in guesses if _is_zero_at(samples(inside, goal.form)[:4], slope, x, g)]
-        for root in dict.fromkeys(guesses + roots(slope, x, inside.algebra)):
-            gap = symbol(x) - root
-            if gap not in tried and seen_signs(inside, gap) >= NONZERO:
-                tried.append(gap)
-                try:
-                    if plan := _sloping_away(_cut_along(goal, x, root, budget), x):
-                        yield plan
-                    yield _cut_along(goal, x, root, budget)
-                except AlgebraError:
-                    continue
-
-
-def _sloping_away(plan: Plan, x: str) -> Plan | None:
-    """Go straight on to the slope on each side of a cut, where it keeps one sign."""
-    before, is_changed = plan.goal.form.variables - {x}, False
-    for leaf in list(plan.leaves()):
-        new = leaf.goal.form.variables - before
-        if len(new) == 1 and before <= leaf.goal.form.variables and not plan.surcharge:
-            for found in islice(by_monotonicity(leaf.goal, plan.budget, min(new)), 1):
-                leaf.adopt(found)
-                is_changed = True
-    return plan if is_changed else None
-
-
-def _is_zero_at(points: list[Sample], form: Form, x: str, guess: Form) -> bool:
-    for sample in points:
-        value = Sample({**sample.point, x: sample.value(guess)}).value(form)
-        if value > 0 or value < 0:
-            return False
-    return True
-
-
-def _cut_along(goal: Goal, x: str, root: Form, budget: Budget) -> Plan:
-    gap = symbol(x) - root
-    plan = Plan(goal, budget).apply("cases", gap, NONPOSITIVE)
-    plan.surcharge = 2 * any(a.op not in ("var", "base") and a.variables for a in root.all_atoms)
-    for leaf in list(plan.leaves()) if root.rational is None else ():
-        signs = leaf.goal.region.sign(gap)
-        if len(signs - NULL) == 1 and x in leaf.goal.form.variables:
-            bound, side = (root, 0 not in signs), sum(signs)
-            found = list(between(leaf.goal, x, bound, side, budget))
-            found.sort(key=lambda plan: plan.step is not None and plan.step[0] != "cases")
-            leaf.adopt(found[-1])
-    return plan

@@ -13,12 +13,15 @@ from verisci.prove.search import (
     comparing,
     conditions,
     line,
+    lookahead,
     meeting,
     polynomials,
+    rays,
     reshaping,
     slopes,
     splitting,
     substitution,
+    turning,
 )
 from verisci.prove.search.bisection import Effort, inside, moving
 from verisci.prove.search.plans import Budget, Plan, Point, Refuted, size
@@ -35,18 +38,23 @@ _STRONG, _FINAL = 20, _HOPELESS
 
 
 class Tactic(NamedTuple):
-    """Once it gives a plan that is not seen to fail, the later tactics wait by `delay`."""
+    """Once it gives a plan that is not seen to fail, the later tactics wait by `delay`.
+
+    A tactic that is dear even when it fails is tried only down to the depth `deepest`.
+    """
 
     plans: Callable[[Goal, Budget], Iterator[Plan]]
     cost: int
     delay: int = 0
     for_identities: bool = True
+    deepest: int = MAX_DEPTH
 
 
 TACTICS = (
     Tactic(meeting.by_equalities, 0, _STRONG),
     Tactic(substitution.by_whole_parts, 0, _STRONG),
     Tactic(reshaping.by_branches, 0, _FINAL),
+    Tactic(comparing.by_logarithm_of_a_bound, 0, deepest=2),
     Tactic(reshaping.by_dropping_factors, 0, _FINAL),
     Tactic(comparing.by_exponentiating_a_fact, 0),
     Tactic(conditions.by_forgetting, 0, _STRONG),
@@ -57,6 +65,7 @@ TACTICS = (
     Tactic(conditions.by_contradiction, 0),
     Tactic(reshaping.by_factors, 0),
     Tactic(substitution.by_fewer_variables, 0, _STRONG),
+    Tactic(substitution.by_divisor, 0, _STRONG),
     Tactic(slopes.by_plain_monotonicity, 0, _STRONG),
     Tactic(substitution.by_naming, 0, _STRONG // 2),
     Tactic(comparing.by_inverse_quantile, 0),
@@ -68,9 +77,12 @@ TACTICS = (
     Tactic(reshaping.by_clearing_denominators, 0),
     Tactic(splitting.by_boxes(Effort(40, 8)), 0, for_identities=False),
     Tactic(splitting.by_boxes(Effort(400, 16), only_if_bounded=True), 0, for_identities=False),
+    Tactic(lookahead.by_strips, 0, for_identities=False, deepest=6),
     Tactic(polynomials.by_bernstein_terms, 0),
     Tactic(polynomials.by_completing_the_square, 0),
+    Tactic(polynomials.by_differences, 0),
     Tactic(substitution.by_log_scale, 0),
+    Tactic(rays.by_rays_in_a_box, 0, for_identities=False, deepest=3),
     Tactic(comparing.by_inverses, 1),
     Tactic(conditions.by_combining, 1),
     Tactic(meeting.by_meeting_conditions, 1),
@@ -82,14 +94,16 @@ TACTICS = (
     Tactic(slopes.by_induction, 1),
     Tactic(substitution.by_period, 1, for_identities=False),
     Tactic(reshaping.by_angles, 1),
-    Tactic(slopes.by_turning_points, 1),
+    Tactic(turning.by_turning_points, 1),
     Tactic(substitution.by_straightening, 1),
     Tactic(splitting.by_first_integers, 1),
     Tactic(slopes.by_concavity, 1),
     Tactic(comparing.by_any_mills_ratio, 1),
+    Tactic(lookahead.by_looking_ahead, 2, for_identities=False, deepest=6),
     Tactic(splitting.by_terms, 2),
     Tactic(splitting.by_boxes(Effort(2500, 24)), 2, for_identities=False),
     Tactic(line.along_line_finely, 2, for_identities=False),
+    Tactic(rays.by_rays, 2, for_identities=False, deepest=6),
     Tactic(splitting.by_ends, 3),
     Tactic(substitution.by_naming_any, 3),
     Tactic(slopes.by_minimum, 3),
@@ -194,7 +208,7 @@ class Solver:
             if len(path) > MAX_DEPTH:
                 node.tactics, node.options = [], []
             elif best is None or best.estimate(path) > node.cost_of_new_option:
-                self._add_option(node)
+                self._add_option(node, len(path))
             elif 0 < best.estimate(path) < _HOPELESS // 2:
                 left = [child for _, child in best.leaves if child.proof is None]
                 before = self.budget.used
@@ -206,13 +220,13 @@ class Solver:
         estimates = [option.estimate(path) for option in node.options]
         node.estimate = max(min([node.cost_of_new_option, *estimates]), 1)
 
-    def _add_option(self, node: _Node) -> None:
+    def _add_option(self, node: _Node, depth: int) -> None:
         tier = node.tactics[-1].cost if node.tactics else 0
         while node.tactics and node.tactics[-1].cost == tier:
             tactic = node.tactics[-1]
             node.source = node.source or tactic.plans(node.goal, self.budget)
             try:
-                plan = next(node.source, None)
+                plan = next(node.source, None) if depth <= tactic.deepest else None
                 leaves = [(leaf, self._node(leaf.goal)) for leaf in plan.leaves()] if plan else []
             except AlgebraError:
                 plan = None

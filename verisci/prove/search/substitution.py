@@ -12,7 +12,7 @@ from verisci.prove.search.meeting import given_facts
 from verisci.prove.search.plans import Budget, Plan, size
 from verisci.prove.search.reshaping import name
 from verisci.prove.search.samples import Sample, counterexample, samples, seen_side
-from verisci.prove.search.solving import roots
+from verisci.prove.search.solving import factors, roots
 from verisci.symbolic.algebra.factoring import primitive
 from verisci.symbolic.algebra.forms import (
     HALF,
@@ -63,6 +63,15 @@ def by_log_scale(goal: Goal, budget: Budget) -> Iterator[Plan]:
             side = sum(goal.region.sign(logarithm.form))
             if side and (plan := _renamed(goal, logarithm.form * side, x, budget)):
                 yield plan
+
+
+def by_divisor(goal: Goal, budget: Budget) -> Iterator[Plan]:
+    """Make a variable of a divisor such as the log odds, on which the turning points depend."""
+    divisors = [f for f, e in factors(goal.form) if e < 0 and {a.op for a in f.atoms} == {"log"}]
+    for f in divisors if len(goal.form.variables) == 2 else ():
+        side = sum(goal.region.sign(f)) if len(f.variables) == 1 else 0
+        if side and (plan := _renamed(goal, f * side, min(f.variables), budget)):
+            yield plan
 
 
 def by_fewer_variables(goal: Goal, budget: Budget) -> Iterator[Plan]:
