@@ -92,3 +92,9 @@ def test_corruption_never_crashes_the_kernel():
         except Rejected:
             rejected += 1
     assert rejected > 165
+
+
+@pytest.mark.parametrize("step", [["factor", 1], ["scale"], ["scale", [["1", [[0, "1"]]]]]])
+def test_a_step_with_other_arguments_than_its_rules_is_rejected(step):
+    with pytest.raises(Rejected, match=r"malformed|unknown variable"):
+        replay(sealed(MILLS, terms=[["var", "stranger", []]], proof=[step]))
