@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -24,6 +25,15 @@ def hunted(claim, over, conditions=(), work=500_000):
 
 def as_printed(found):
     return {name: str(value) for name, value in found.values.items()}
+
+
+def test_a_least_value_with_most_variables_at_their_ends():
+    claim = "-a*f^3 + 3*a*f*g^2 - c*g^3 + 3*c*g*f^2 - b*e^3 + 3*b*e*h^2 - d*h^3 + 3*d*h*e^2"
+    ends = "[-0.1, 0.4] [0.4, 1] [-0.7, -0.4] [-0.7, 0.4] [0.1, 0.2] [-0.1, 0.2] [-0.3, 1.1]"
+    ranges = re.findall(r"\[.*?\]", f"{ends} [-1.1, -0.3]")
+    over = [f"{x} in {span}" for x, span in zip("abcdefgh", ranges, strict=True)]
+    _, found = hunted(f"{claim} >= -0.7871027", over, work=700_000)
+    assert found.verdict == "refuted"
 
 
 @pytest.mark.parametrize("row", [r for r in ROWS if r["id"] not in SLOW], ids=lambda r: r["id"])

@@ -142,6 +142,7 @@ class Hunt:
             for turn in count():
                 if turn:
                     yield from (line.search for line in islice(limits, 2))
+                yield from [partial(self._sweep, probe)] * (2 * len(face.ranges) - 4)
                 start = next(starts, None) if turn % 3 == 0 else None
                 yield partial(self._explore, probe, start, turn)
 
@@ -151,12 +152,19 @@ class Hunt:
         spots = list(islice(special_spots(face, special_values), 100))
         for focus in face.foci() if spots else ():
             probe.read_values({name: mark.tree for name, mark in spots[0].items()} | focus)
-        best = tightest(probe, spots, 0) or self._draw(face)
-        for allowed in 2 * face.ranges if best else ():
-            assert best
-            axis = Axis(face, allowed, best)
-            moved = [{**best, axis.name: mark} for mark in axis.plain()]
+        self._sweep(probe, tightest(probe, spots, 0))
+
+    def _sweep(self, probe: Probe, start: Spot | None = None) -> None:
+        """In many variables, the least gap tends to have most of them at an end."""
+        if (best := start or self._draw(probe.face)) is None:
+            return
+        for allowed in 2 * probe.face.ranges:
+            axis = Axis(probe.face, allowed, best)
+            marks = axis.plain() if start else axis.anchors
+            moved = [{**best, axis.name: mark} for mark in marks]
             best = tightest(probe, [best, *moved], 0) or best
+        if len(best) > 2:
+            Descent(probe, 0).run(best)
 
     def _explore(self, probe: Probe, spot: Spot | None, turn: int) -> None:
         """From a start, or the best of a few draws: Newton's method and a line in each variable."""
