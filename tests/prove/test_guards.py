@@ -249,6 +249,15 @@ def test_a_limit_that_is_not_zero_is_not_taken_for_it(text):
     assert found is None or found
 
 
+def test_a_function_is_small_or_near_its_series_only_on_the_right_side():
+    region = Region({"t": Span(fmpq(0), fmpq(1, 1000))})
+    t, far = symbol("t"), form_in(region, "1/t")
+    assert Limits(region, "t").of(atom("tail", far).form * far) == X * 0
+    assert Limits(region, "t").of(atom("tail", -far).form * far) == 1
+    assert Limits(region, "t").of(atom("mills", -far).form * t) in (None, 1)
+    assert Limits(region, "t").of(atom("psi", t + 1, value=0).form) == X * 0
+
+
 @pytest.mark.parametrize("text", ["1/(y + t)", "log(y + t)", "(sqrt(y^2 + t) - abs(y))/t"])
 def test_a_limit_needs_the_function_to_be_continuous_there(text):
     region = Region({"t": Span(fmpq(0), fmpq(1, 1000)), "y": Span(fmpq(0), None, False)})
