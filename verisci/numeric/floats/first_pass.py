@@ -1,19 +1,21 @@
 """The fast pass: plain float64, which only marks the points where it may have lost digits."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import reduce
+from operator import ge, gt, le, lt
 from typing import NamedTuple
 
 import numpy as np
 
 from verisci.numeric.floats.frames import Frame, everywhere, plain_constant, plain_operation
-from verisci.numeric.floats.losses import loss_of, step_loss
+from verisci.numeric.floats.losses import MOST_LOSS, allowances, loss_of, step_loss
 from verisci.numeric.floats.wide import TINY, Array
 from verisci.symbolic.tree import CONDITION_OPS, Expr, walk
 
-# A value that may be off by more roundings than this is looked at again. 1e-12 is 9,000 of them.
-_MOST_LOSS = 4096.0
 _SUMS = ("add", "sub")
+_WORST: dict[Callable[..., Array], Callable[..., Array]] = {gt: np.min, ge: np.min}
+_WORST |= {lt: np.max, le: np.max}
 # These can underflow, or have no value, without raising a floating-point flag.
 _VANISHING = frozenset({"exp", "Phi", "erfc", "gamma", "pow"})
 _SILENT = frozenset({"Phi_inv", "erfinv", "gamma", "loggamma"})
@@ -30,9 +32,12 @@ class Plan:
 
     def __init__(self, value: Expr, validity: Expr) -> None:
         self.value, self.validity, self.loss = value, validity, loss_of(value)
+        self.allowances = allowances(self.loss)
         parts = walk(value, validity, self.loss)
         constants = {p: plain_constant(p) for p in parts if p.op in ("num", "pi", "e")}
         self.constants = {p: c for p, c in constants.items() if not np.isnan(c)}
+        uses = Counter([value, validity, self.loss, *[arg for p in parts for arg in p.args]])
+        self.spent = {p: [a for a in p.args if a.args and uses[a] == 1] for p in parts}
         floors = _floors(walk(value, validity))
         self.steps = {
             p: Step(plain_operation(p.op), floors.get(p, 0), p.op in _SILENT)
@@ -74,16 +79,25 @@ class FirstPass(Frame):
             self.left_range.append(self.positions(~valid))
         with np.errstate(all="ignore"):
             loss = self.value(self.plan.loss)
-        if not loss.max() <= _MOST_LOSS:
-            self.cancelled.append(self.positions(~(loss <= _MOST_LOSS)))
+        if not loss.max() <= MOST_LOSS:
+            self.cancelled.append(self.positions(~(loss <= MOST_LOSS)))
         return result
+
+    def compare(self, relation: Callable[..., Array], x: Array, y: Array) -> Array:
+        """Most comparisons check a domain, and one reduction shows that they hold throughout."""
+        if x.ndim and not y.ndim and relation in _WORST and relation(_WORST[relation](x), y):
+            return np.True_
+        return relation(x, y)
 
     def operate(self, tree: Expr, args: list[Array]) -> Array:
         if not args:
             self.left_range.append(self.positions(np.True_))
             return plain_constant(tree)
+        # Memory that is freed is used again while it is still in the processor's cache.
+        for arg in self.plan.spent[tree]:
+            self.known.pop(arg, None)
         if tree.op == "loss":
-            return step_loss(tree.args[0].op, *args)
+            return step_loss(tree.args[0].op, self.plan.allowances[tree], *args)
         operation, floor, silent = self.plan.steps[tree]
         self._flags.clear()
         result = reduce(operation, args) if len(args) > 1 else operation(args[0])

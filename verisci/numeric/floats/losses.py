@@ -10,10 +10,12 @@ import numpy as np
 
 from verisci.numeric.floats.frames import plain_constant, plain_operation
 from verisci.numeric.floats.wide import Array
-from verisci.symbolic.tree import CONDITION_OPS, Expr, fold, node, number
+from verisci.symbolic.tree import CONDITION_OPS, Expr, fold, node, number, walk
 
 _NONE, _ONE_ROUNDING = number(0), number(1)
 _NUDGE = 2.0**-30
+# A value that may be off by more roundings than this is looked at again. 1e-12 is 9,000 of them.
+MOST_LOSS = 4096
 _MANY, _MILD = 4096, 16
 # The condition number of these is at most about 1 wherever they are used.
 _TAME = {"mul", "div", "sqrt", "neg", "abs", "min", "max", "floor", "ceil"}
@@ -46,7 +48,14 @@ def _loss(part: Expr, inner: list[Expr]) -> Expr:
     return varying[0] if len(varying) == 1 else node("max", *varying)
 
 
-def step_loss(op: str, result: Array, *operands_and_losses: Array) -> Array:
+def allowances(loss: Expr) -> dict[Expr, int]:
+    """For each step, the loss up to which one bound will do for all the points."""
+    steps = [part for part in walk(loss) if part.op == "loss"]
+    magnified = set(walk(*[arg for step in steps for arg in step.args]))
+    return {step: _MILD if step in magnified else MOST_LOSS - 1 for step in steps}
+
+
+def step_loss(op: str, allowance: int, result: Array, *operands_and_losses: Array) -> Array:
     """The 1 is the step's own rounding. NaN where the loss cannot be told."""
     arity = len(operands_and_losses) // 2
     values, losses = (result, *operands_and_losses[:arity]), operands_and_losses[arity:]
@@ -61,7 +70,7 @@ def step_loss(op: str, result: Array, *operands_and_losses: Array) -> Array:
             return max(losses) + 1
         ends = [np.array([x.min(), x.max()]) for x in values]
         is_finite = needs[0] or ends[0][0] * ends[0][1] > 0
-        if is_finite and (worst := bound(*np.ix_(*ends), *losses).max()) <= _MILD:
+        if is_finite and (worst := bound(*np.ix_(*ends), *losses).max()) <= allowance:
             return worst + 1
     return bound(*values, *losses) + 1
 
