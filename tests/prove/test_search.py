@@ -44,6 +44,7 @@ x - 1 < floor(x) <= x | x in (-inf, inf)
 a*x <= x | a in [1/2, 1/2]; x in [0, 1]
 exp(pi) > pi^e
 1 < 0 | x in (0, 1); y in (0, 1) | x > y; y > sqrt(x)
+x > x | x in (0, 1); y in (0, 1) | x > y; y > sqrt(x)
 """
 # Each is a true claim with one fault planted.
 FALSE = """

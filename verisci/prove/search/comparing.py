@@ -102,8 +102,9 @@ def by_logarithms_of_powers(goal: Goal, budget: Budget) -> Iterator[Plan]:
 
 def by_logarithm_of_a_bound(goal: Goal, budget: Budget) -> Iterator[Plan]:
     """One exponential against a sum of simpler ones, as in a bound on a generating function."""
-    *others, bound = sorted(_by_growth(goal.form), key=lambda group: size(_exponentials(group)))
-    if len(others) > 1 and len(goal.form.variables) > 1:
+    groups = _by_growth(goal.form) if len(goal.form.variables) > 1 else []
+    if len(groups) > 2:
+        *others, bound = sorted(groups, key=lambda group: size(_exponentials(group)))
         sides = {seen_side(goal.region, group) for group in others}
         if sides == {-seen_side(goal.region, bound)} != {0}:
             yield from _compared(goal, bound, total(others), "log", fmpq(1), budget)
