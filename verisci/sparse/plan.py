@@ -7,7 +7,15 @@ from verisci.rows import Column, Rows
 from verisci.sparse.behaviour import Behaviour
 from verisci.sparse.calibration import calibrate
 from verisci.sparse.methods import METHODS, Method
-from verisci.sparse.setting import Setting, as_typed, check_names, echoed, setting_of, whole
+from verisci.sparse.setting import (
+    Setting,
+    as_typed,
+    check_names,
+    echo_text,
+    echoed,
+    setting_of,
+    whole,
+)
 from verisci.sparse.validity import round_up, valid_snrs
 
 _PARAMETERS = ("d", "s", "snr", "alpha", "alpha_prime", "delta")
@@ -35,12 +43,12 @@ class Plan(dict[str, Any]):
         needs = Rows(["method", "least snr", "noise", "remark"], map(self._needs, self["min_snr"]))
         parts = [given, needs.render().rstrip()]
         for sides, method in self.get("shortest", {}).items():
-            snr = as_typed({"snr": self["snr"]}).replace("=", " ")
+            snr = echo_text(self["snr"])
             rows = [row for row in self["ranking"] if _SIDES[row["sides"]] == sides]
             best = rows[0]
             gain = f"{best['saving']:.1%} shorter than Bonferroni, and " if best["saving"] else ""
             parts.append(
-                f"Shortest valid {sides} set at {snr}: {method}. It is {gain}"
+                f"Shortest valid {sides} set at snr {snr}: {method}. It is {gain}"
                 f"expected to select {best['size']:,.6g} of {self['d']:,.12g}.\n"
                 + Rows(_RANKED, rows).render().rstrip()
             )

@@ -132,7 +132,10 @@ def echoed(tree: Expr) -> int | float | str:
     return value
 
 
+def echo_text(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.12g}"
+
+
 def as_typed(parameters: Mapping[str, float | str]) -> str:
     """Echoed parameters as NAME=VALUE words."""
-    texts = (v if isinstance(v, str) else f"{v:.12g}" for v in parameters.values())
-    return " ".join(map("{}={}".format, parameters, texts))
+    return " ".join(f"{name}={echo_text(value)}" for name, value in parameters.items())
